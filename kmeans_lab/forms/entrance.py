@@ -1,0 +1,58 @@
+"""Validate what a form is given, so that the function itself can read like its sentence."""
+
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, Literal, ParamSpec, TypeVar
+
+from kmeans_lab.validation import (
+    Points,
+    as_labels,
+    as_points,
+    as_points_and_centroids,
+    check_k,
+    column_names,
+)
+
+Form = Literal["loops", "dicts", "broadcast"]
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+def in_form(array: Points, form: Form, columns: list[Any] | None = None) -> Any:
+    """Write an (n, d) array as the form expects it. Only dicts need the column names."""
+    if form == "broadcast":
+        return array
+    if form == "loops":
+        return array.tolist()
+    if columns is None:
+        raise ValueError('The dicts form needs named columns, as in [{"Age": 22, "Fare": 7.25}].')
+    return [dict(zip(columns, row)) for row in array.tolist()]
+
+
+def checked(form: Form) -> Callable[[Callable[P, R]], Callable[P, R]]:
+    """Decorate a function of `points` and either `centroids` or `k`: it gets clean floats."""
+
+    def decorate(function: Callable[P, R]) -> Callable[P, R]:
+        signature = inspect.signature(function)
+
+        @wraps(function)
+        def entrance(*args: P.args, **kwargs: P.kwargs) -> R:
+            call = signature.bind(*args, **kwargs)
+            given = call.arguments
+            columns = column_names(given["points"])
+            if "k" in given:
+                points = as_points(given["points"])
+                check_k(given["k"], len(points))
+            else:
+                points, centroids = as_points_and_centroids(given["points"], given["centroids"])
+                given["centroids"] = in_form(centroids, form, columns)
+            given["points"] = in_form(points, form, columns)
+            if "labels" in given:
+                labels = as_labels(given["labels"], len(points), len(centroids))
+                given["labels"] = labels if form == "broadcast" else labels.tolist()
+            return function(*call.args, **call.kwargs)
+
+        return entrance
+
+    return decorate

@@ -1,0 +1,18 @@
+"""The course's figures. Each function returns a `Picture`; join them with `+` or `grid`."""
+
+from kmeans_lab.plots.charts import bars, curves, histogram, timings
+from kmeans_lab.plots.diagrams import shapes
+from kmeans_lab.plots.picture import Picture, grid
+from kmeans_lab.plots.scatter import clusters, rounds
+
+__all__ = [
+    "Picture",
+    "bars",
+    "clusters",
+    "curves",
+    "grid",
+    "histogram",
+    "rounds",
+    "shapes",
+    "timings",
+]

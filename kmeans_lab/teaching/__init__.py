@@ -1,0 +1,1 @@
+"""What an instructor does with the lessons: copy, refresh, and derive editions of them."""

@@ -1,0 +1,57 @@
+"""Bring a lesson up to date: copy in the package's functions, run it, and store the outputs."""
+
+from pathlib import Path
+from pkgutil import resolve_name
+
+import nbformat
+from nbclient import NotebookClient
+from nbformat import NotebookNode
+
+from kmeans_lab.source import plain_source
+
+METADATA = {
+    "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
+    "language_info": {"name": "python", "pygments_lexer": "ipython3"},
+}
+
+
+def tagged(cell: NotebookNode, kind: str) -> list[str]:
+    """The values of the cell's tags of one kind: "from:forms.loops.assign" is of kind "from"."""
+    tags = cell.metadata.get("tags", [])
+    return [tag.removeprefix(f"{kind}:") for tag in tags if tag.startswith(f"{kind}:")]
+
+
+def package_source(cell: NotebookNode) -> str | None:
+    """What a cell with "from:" tags should hold; None for any other cell."""
+    sources = []
+    for name in tagged(cell, "from"):
+        try:
+            sources.append(plain_source(resolve_name(f"kmeans_lab.{name}")))
+        except (AttributeError, ImportError, TypeError) as error:
+            raise ValueError(
+                f'The tag "from:{name}" names no function in kmeans_lab; correct or remove it.'
+            ) from error
+    return "\n\n\n".join(sources) or None
+
+
+def refresh(path: Path) -> None:
+    """Rewrite one lesson. If a cell fails, the file is left as it was."""
+    notebook = nbformat.read(path, as_version=4)
+    for cell in notebook.cells:
+        cell.source = package_source(cell) or cell.source
+    NotebookClient(
+        notebook,
+        kernel_name="python3",
+        record_timing=False,
+        store_widget_state=False,
+        coalesce_streams=True,
+        resources={"metadata": {"path": path.parent}},
+    ).execute()
+    notebook.metadata.update(METADATA)  # no Python version, which would differ between machines
+    notebook.metadata.pop("widgets", None)
+    for cell in notebook.cells:
+        cell.metadata.pop("execution", None)
+        for output in cell.get("outputs", []):
+            # A widget dies with its kernel. Without this pointer, viewers show its picture.
+            output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
+    path.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
