@@ -11,11 +11,13 @@ _HOMES = {
     "KMeansClustering": "clustering",
     "check": "exercises",
     "explore": "explorer",
+    "gap": "choosing",
     "hint": "exercises",
     "read_table": "tables",
     "run": "lloyd",
     "silhouette": "metrics",
     "solution": "exercises",
+    "sweep": "choosing",
 }
 _MODULES = ["datasets", "plots"]
 __all__ = [*_HOMES, *_MODULES]

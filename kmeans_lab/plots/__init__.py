@@ -1,6 +1,7 @@
 """The course's figures. Each function returns a `Picture`; join them with `+` or `grid`."""
 
 from kmeans_lab.plots.charts import bars, curves, histogram, timings
+from kmeans_lab.plots.choice import elbow, gap, silhouettes, sweep
 from kmeans_lab.plots.diagrams import shapes
 from kmeans_lab.plots.picture import Picture, grid
 from kmeans_lab.plots.scatter import clusters, rounds
@@ -10,9 +11,13 @@ __all__ = [
     "bars",
     "clusters",
     "curves",
+    "elbow",
+    "gap",
     "grid",
     "histogram",
     "rounds",
     "shapes",
+    "silhouettes",
+    "sweep",
     "timings",
 ]

@@ -22,9 +22,10 @@ def curves(
     ylabel: str,
     title: str = "",
     mark: float | None = None,
+    errors: Any = None,
     log: bool = False,
 ) -> Picture:
-    """One curve, or a dict of named curves. `mark` draws a dashed line at that x."""
+    """One curve, or a dict of named curves. `mark` is the x of a dashed line; `errors` are bars."""
     xs = np.array(list(x))
     named = y if isinstance(y, Mapping) else {ylabel: y}
     lines = {name: np.array(values, dtype=float) for name, values in named.items()}
@@ -33,6 +34,8 @@ def curves(
         for index, (name, values) in enumerate(lines.items()):
             ink = colour(index) if len(lines) > 1 else INK
             axes.plot(xs, values, c=ink, marker=marker(index) if len(xs) < 30 else "", label=name)
+            if errors is not None:
+                axes.errorbar(xs, values, errors, fmt="none", ecolor=ink, capsize=3)
         if mark is not None:
             axes.axvline(mark, c=GREY, ls="--", lw=1)
         if len(lines) > 1:
