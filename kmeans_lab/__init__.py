@@ -9,6 +9,7 @@ from typing import Any
 _HOMES = {
     "KMeans": "estimator",
     "KMeansClustering": "clustering",
+    "catch_up": "teaching.workshop",
     "check": "exercises",
     "explore": "explorer",
     "gap": "choosing",

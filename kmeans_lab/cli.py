@@ -24,6 +24,13 @@ def start(options: argparse.Namespace) -> None:
     )
 
 
+def workshop(options: argparse.Namespace) -> None:
+    """Write editions of the lessons for live coding into FOLDER."""
+    from kmeans_lab.teaching.workshop import write_workshop
+
+    _report(write_workshop(options.folder), options.folder)
+
+
 def refresh(options: argparse.Namespace) -> None:
     """Copy the package's functions into lessons, run them and store their outputs."""
     from nbclient.exceptions import CellExecutionError
@@ -51,13 +58,14 @@ def parser() -> argparse.ArgumentParser:
     top.set_defaults(command=start, folder=COURSE)
     commands = top.add_subparsers(metavar="COMMAND")
     added = {}
-    for command in (start, refresh):
+    for command in (start, workshop, refresh):
         added[command] = commands.add_parser(
             command.__name__, help=command.__doc__, description=command.__doc__
         )
         added[command].set_defaults(command=command)
     added[start].add_argument("folder", metavar="FOLDER", type=Path, nargs="?", default=COURSE)
     added[start].epilog = "Other options, such as --no-browser or --port=8890, go to JupyterLab."
+    added[workshop].add_argument("folder", metavar="FOLDER", type=Path)
     added[refresh].add_argument("notebooks", metavar="NOTEBOOK", type=Path, nargs="*")
     return top
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the notebooks inside the package; a checkout keeps them beside it.
@@ -11,6 +12,12 @@ NOTEBOOKS = (PACKAGE if (PACKAGE / "notebooks").is_dir() else PACKAGE.parent) / 
 def lessons(folder: Path = NOTEBOOKS) -> list[Path]:
     """The lessons in a folder, in order."""
     return sorted(folder.glob("[0-9][0-9]_*.ipynb"))
+
+
+def tagged(cell: Any, kind: str) -> list[str]:
+    """The values of the cell's tags of one kind: "from:forms.loops.assign" is of kind "from"."""
+    tags = cell.metadata.get("tags", [])
+    return [tag.removeprefix(f"{kind}:") for tag in tags if tag.startswith(f"{kind}:")]
 
 
 def write_new(folder: Path, files: Mapping[str, bytes]) -> list[str]:

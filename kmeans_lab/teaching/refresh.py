@@ -8,17 +8,12 @@ from nbclient import NotebookClient
 from nbformat import NotebookNode
 
 from kmeans_lab.source import plain_source
+from kmeans_lab.teaching.course import tagged
 
 METADATA = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
 }
-
-
-def tagged(cell: NotebookNode, kind: str) -> list[str]:
-    """The values of the cell's tags of one kind: "from:forms.loops.assign" is of kind "from"."""
-    tags = cell.metadata.get("tags", [])
-    return [tag.removeprefix(f"{kind}:") for tag in tags if tag.startswith(f"{kind}:")]
 
 
 def package_source(cell: NotebookNode) -> str | None:

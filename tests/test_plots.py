@@ -1,0 +1,62 @@
+import base64
+import io
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pytest
+from PIL import Image
+
+from kmeans_lab import datasets, plots, run
+from kmeans_lab.forms import broadcast
+from kmeans_lab.plots.scatter import cells
+
+SIX = np.array(datasets.six_points())
+LAST = run(SIX, SIX[:2])[-1]
+
+
+def test_a_summary_ignores_cluster_numbers_and_last_digits():
+    swapped = plots.clusters(SIX + 1e-13, 1 - LAST.labels, LAST.centroids[::-1] - 1e-13)
+    assert repr(swapped) == repr(plots.clusters(SIX, LAST.labels, LAST.centroids))
+
+
+def test_a_summary_follows_what_is_drawn():
+    pictures = [
+        plots.clusters(SIX, LAST.labels, LAST.centroids),
+        plots.clusters(SIX * [1, 2], LAST.labels, LAST.centroids),
+        plots.clusters(SIX, [0, 1, 0, 1, 1, 1], LAST.centroids),
+        plots.clusters(SIX, LAST.labels, SIX[:2]),
+        plots.clusters(SIX, LAST.labels, LAST.centroids, borders=True),
+    ]
+    assert len(set(map(repr, pictures))) == len(pictures)
+
+
+def test_a_picture_has_an_image_and_escaped_alt_text_and_leaks_no_figure():
+    open_before = plt.get_fignums()
+    bundle = plots.clusters(SIX, columns=['"><b>', r"$\nonsense$"])._repr_mimebundle_()
+    assert Image.open(io.BytesIO(base64.b64decode(bundle["image/png"]))).width == 500
+    assert bundle["text/html"].startswith('<img alt="6 points, &quot;&gt;&lt;b&gt; 1 to 8')
+    assert plt.get_fignums() == open_before
+
+
+def test_centroids_are_drawn_on_equal_named_axes():
+    passengers = datasets.titanic_scaled(20).to_dict("records")
+    history = run(passengers, passengers[:2])
+    panels = plots.rounds(passengers, history).figure().axes
+    assert len(panels) == len(history)
+    assert (panels[-1].get_xlabel(), panels[-1].get_aspect()) == ("Age", 1)
+    assert panels[-1].collections[-1].get_offsets()[0, 0] == history[-1].centroids[0]["Age"]
+
+
+@pytest.mark.parametrize("k", [1, 2, 7])
+def test_each_cell_holds_the_points_nearest_to_its_centroid(k):
+    from matplotlib.path import Path
+
+    points = 1e6 + datasets.uniform()
+    labels = broadcast.assign(points, points[:k])
+    for index, polygon in enumerate(cells(points[:k], points)):
+        assert np.array_equal(Path(polygon).contains_points(points), labels == index)
+
+
+def test_a_large_or_wide_table_says_what_is_left_out():
+    summary = repr(plots.clusters(np.zeros((30_000, 3))))
+    assert "first 2 of 3 columns, a sample of 20,000 points" in summary
