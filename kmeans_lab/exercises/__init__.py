@@ -1,0 +1,33 @@
+"""Exercises whose checker names the learner's mistake. docs/exercises.md is the manual.
+
+>>> def squared_distance(p, q):
+...     return sum(abs(a - b) for a, b in zip(p, q))
+>>> check(squared_distance, "loops.squared_distance").mistake
+'Manhattan distance'
+"""
+
+from importlib import import_module
+from pkgutil import iter_modules
+
+from kmeans_lab.exercises import catalogue, core
+from kmeans_lab.exercises.checker import check
+from kmeans_lab.exercises.declare import EXERCISES, Exercise, exercise, mistake, prediction, symptom
+from kmeans_lab.exercises.reveal import hint, solution
+from kmeans_lab.exercises.verdict import Verdict
+
+__all__ = [
+    "EXERCISES",
+    "Exercise",
+    "Verdict",
+    "check",
+    "exercise",
+    "hint",
+    "mistake",
+    "prediction",
+    "solution",
+    "symptom",
+]
+
+for _package in (core, catalogue):  # importing a module declares its exercises
+    for _module in iter_modules(_package.__path__):
+        import_module(f"{_package.__name__}.{_module.name}")

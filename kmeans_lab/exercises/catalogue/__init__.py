@@ -1,0 +1,1 @@
+"""The exercises that end the lessons. Every module here is loaded automatically."""

@@ -1,0 +1,142 @@
+"""Declare an exercise, or a mistake that can be made in one."""
+
+import difflib
+import inspect
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+
+from kmeans_lab.exercises.values import size
+from kmeans_lab.exercises.verdict import Verdict
+
+Function = Callable[..., Any]
+Probe = tuple[Any, ...]  # the arguments of one call
+Probes = Iterable[Any] | Callable[[np.random.Generator], Iterable[Any]]
+F = TypeVar("F", bound=Function)
+
+
+@dataclass
+class Mistake:
+    """A named mistake. It is known by behaving like a wrong version, or else by a symptom."""
+
+    name: str
+    nudge: str
+    versions: list[Function] = field(default_factory=list)
+    symptoms: list[Function] = field(default_factory=list)
+
+
+@dataclass
+class Exercise:
+    """A right answer, the inputs to try an answer on, and the help to give.
+
+    `probes` are ordinary inputs, as tuples of arguments, or a function that makes them from a
+    random generator. Each of the `edge_cases` is tried only when all of those pass. Where several
+    results are right, `accept(result, *arguments)` replaces the comparison with the solution.
+    """
+
+    name: str
+    solution: Function
+    probes: Probes
+    hints: Sequence[str] = ()
+    edge_cases: Probes = ()
+    accept: Function | None = None
+    seed: int | Sequence[int] = 0  # for the generator that makes the probes
+    smaller: Callable[[Probe], Iterable[Probe]] | None = None  # ways to cut down a failing input
+    examine: Callable[["Exercise", Function], Verdict] | None = None  # replaces the whole check
+    why: str = ""  # a prediction's reasoning
+    mistakes: dict[str, Mistake] = field(default_factory=dict)
+    hints_given: int = 0
+
+    @cached_property
+    def parameters(self) -> list[str]:
+        return list(inspect.signature(self.solution).parameters)
+
+    @cached_property
+    def groups(self) -> list[list[Probe]]:
+        """The ordinary probes, smallest first, and then each edge case on its own."""
+        rng = np.random.default_rng(self.seed)
+        ordinary, edges = (
+            [p if isinstance(p, tuple) else (p,) for p in (made(rng) if callable(made) else made)]
+            for made in (self.probes, self.edge_cases)
+        )
+        if not ordinary:
+            raise ValueError(f"The exercise {self.name!r} has no probes; give at least one.")
+        return [sorted(ordinary, key=size), *([edge] for edge in edges)]
+
+
+EXERCISES: dict[str, Exercise] = {}
+
+
+def find(name: str | Exercise) -> Exercise:
+    """The exercise of that name."""
+    if isinstance(name, Exercise):
+        return name
+    if not isinstance(name, str):
+        raise ValueError(
+            'Name the exercise in quotes, as in check(assign, "loops.assign") '
+            'or hint("loops.assign").'
+        )
+    if name not in EXERCISES:
+        close = [known for known in EXERCISES if known.endswith(f".{name}")]
+        close = close or difflib.get_close_matches(name, EXERCISES)
+        advice = "Did you mean {}?" if close else "Choose from {}."
+        names = (" or " if close else ", ").join(f'"{known}"' for known in close or EXERCISES)
+        raise ValueError(f'There is no exercise "{name}". {advice.format(names)}')
+    return EXERCISES[name]
+
+
+def exercise(
+    name: str, probes: Probes, hints: Sequence[str] = (), **options: Any
+) -> Callable[[F], F]:
+    """Declare the decorated function as the solution of an exercise. See `Exercise`."""
+
+    def declare(function: F) -> F:
+        EXERCISES[name] = Exercise(name, function, probes, hints, **options)
+        return function
+
+    return declare
+
+
+def mistake(exercise: str | Exercise, name: str, nudge: str) -> Callable[[F], F]:
+    """Declare the decorated function as a wrong version. Several may share one name."""
+    return _adding_to(_named(exercise, name, nudge).versions)
+
+
+def symptom(exercise: str | Exercise, name: str, nudge: str) -> Callable[[F], F]:
+    """Declare the decorated `test(result, *arguments)` as the sign of a mistake."""
+    return _adding_to(_named(exercise, name, nudge).symptoms)
+
+
+def prediction(
+    name: str,
+    answer: Any,
+    why: str,
+    hints: Sequence[str] = (),
+    wrong: Iterable[tuple[Any, str, str]] = (),
+) -> None:
+    """Declare a question whose answer is a value. `wrong` lists (value, name, nudge)."""
+    exercise(name, [()], hints, why=why)(always(answer))
+    for value, label, nudge in wrong:
+        mistake(name, label, nudge)(always(value))
+
+
+def always(value: Any) -> Function:
+    """A prediction as a function. Capitals and stray spaces do not count."""
+    return lambda: value.strip().lower() if isinstance(value, str) else value
+
+
+def _named(exercise: str | Exercise, name: str, nudge: str) -> Mistake:
+    known = find(exercise).mistakes.setdefault(name, Mistake(name, nudge))
+    known.nudge = nudge
+    return known
+
+
+def _adding_to(functions: list[Function]) -> Callable[[F], F]:
+    def add(function: F) -> F:
+        functions.append(function)
+        return function
+
+    return add

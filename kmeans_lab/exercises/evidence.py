@@ -1,0 +1,80 @@
+"""Show a failed trial: the input, the expected result beside the learner's, and a picture."""
+
+from typing import Any
+
+import numpy as np
+
+from kmeans_lab import plots
+from kmeans_lab.exercises.declare import Exercise
+from kmeans_lab.exercises.trial import Trial
+from kmeans_lab.exercises.values import plain, same, show
+from kmeans_lab.validation import as_labels, as_points, as_points_and_centroids
+
+
+def evidence(task: Exercise, tried: Trial, right: Any) -> list[tuple[str, str]]:
+    """Rows of a label and a text."""
+    rows = [(name, _argument(value)) for name, value in zip(task.parameters, tried.probe)]
+    outcome = tried.outcome
+    digits = 4 if same(right, tried.result) or show(right) != show(tried.result) else 9
+    rows.append(("expected", show(right, digits)))
+    rows.append(("you got", outcome.problem or show(tried.result, digits)))
+    if outcome.timed_out:  # where it had got to, and what it had printed, are a matter of luck
+        return rows
+    rows += [(f"{task.parameters[at]} became", show(new)) for at, new in tried.changed.items()]
+    extras = [("at", outcome.where), ("it printed", outcome.printed.rstrip())]
+    return rows + [(label, text) for label, text in extras if text]
+
+
+def _argument(value: Any) -> str:
+    if isinstance(value, np.ndarray):
+        kind = "" if value.dtype in (float, int) else f", dtype={value.dtype}"
+        return f"np.array({show(plain(value))}{kind})"
+    return show(plain(value))
+
+
+def picture(task: Exercise, tried: Trial, right: Any) -> plots.Picture | None:
+    """The expected result beside the learner's, or else the input alone, if it has two columns."""
+    given = dict(zip(task.parameters, tried.probe))
+    points = given.get("points", [given[name] for name in ("point", "p", "q") if name in given])
+    try:
+        if as_points(points).shape[1] != 2:
+            return None
+        start = {name: given[name] for name in ("labels", "centroids") if name in given}
+        alone = plots.clusters(points, **start, title="The input")
+    except (TypeError, ValueError):
+        return None
+    panels = []
+    for title, result in (("Expected", right), ("Yours", tried.result)):
+        if parts := _parts(result, points, given):
+            parts = start | parts
+            spokes = len(parts) == 2 and max(parts["labels"]) < len(parts["centroids"])
+            panels.append(plots.clusters(points, **parts, title=title, spokes=spokes))
+        elif not panels:
+            return alone
+    return plots.grid(panels)
+
+
+def _parts(result: Any, points: Any, given: dict[str, Any]) -> dict[str, Any]:
+    """Whichever of labels and centroids a result can be read as, whole or in two halves."""
+    for piece in (result, [result]):  # a list of them, or just one
+        for found in (_labels(piece, points, given), _centroids(piece, points)):
+            if found:
+                return found
+    if isinstance(result, list) and len(result) == 2:
+        return _centroids(result[0], points) | _labels(result[1], points, given)
+    return {}
+
+
+def _labels(value: Any, points: Any, given: dict[str, Any]) -> dict[str, Any]:
+    try:
+        labels = as_labels(value, len(points), len(given["centroids"]))
+    except (KeyError, ValueError):
+        return {}
+    return {} if "labels" in given else {"labels": labels}
+
+
+def _centroids(value: Any, points: Any) -> dict[str, Any]:
+    try:
+        return {"centroids": as_points_and_centroids(points, value)[1]}
+    except (TypeError, ValueError):
+        return {}

@@ -1,0 +1,106 @@
+"""Help, when it is asked for: hints one at a time, and then the solution."""
+
+import dis
+import html
+import inspect
+import textwrap
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import update_wrapper
+from types import CodeType
+from typing import Any
+
+from kmeans_lab.exercises.declare import Function, find
+from kmeans_lab.exercises.values import plain, show
+from kmeans_lab.exercises.verdict import BLUE, box, prose
+from kmeans_lab.source import plain_source
+
+
+@dataclass(frozen=True, repr=False)
+class Note:
+    """A few paragraphs that show themselves when they end a cell."""
+
+    headline: str
+    paragraphs: list[str]
+
+    def __repr__(self) -> str:
+        return "\n".join([self.headline, *(textwrap.fill(text, 96) for text in self.paragraphs)])
+
+    def _repr_html_(self) -> str:
+        return box(BLUE, self.headline, "".join(map(prose, self.paragraphs)))
+
+
+def hint(exercise: str) -> Note:
+    """The hints so far, and one more than last time."""
+    task = find(exercise)
+    task.hints_given = given = min(task.hints_given + 1, len(task.hints))
+    steps = [f"{number}. {text}" for number, text in enumerate(task.hints[:given], start=1)]
+    if given < len(task.hints):
+        ending = "Run this again for the next hint."
+    else:
+        ending = f'There are no more hints. `solution("{task.name}")` shows an answer.'
+    return Note(f"{task.name}: hint {given} of {len(task.hints)}.", [*steps, ending])
+
+
+class Solution:
+    """A right answer, which shows its source and can be called in place of your own."""
+
+    __wrapped__: Function
+
+    def __init__(self, function: Function) -> None:
+        update_wrapper(self, function, updated=())
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return self.__wrapped__(*args, **kwargs)
+
+    def __repr__(self) -> str:
+        imports: set[str] = set()
+        functions: dict[str, str] = {}
+        _gather(self.__wrapped__, imports, functions)
+        heading = "\n".join(sorted(imports, key=lambda line: (line.split()[0] != "import", line)))
+        return "\n\n\n".join(filter(None, [heading, *functions.values()]))
+
+    def _repr_html_(self) -> str:
+        return box(BLUE, "One way to write it:", f"<pre>{html.escape(repr(self))}</pre>")
+
+
+def solution(exercise: str) -> Solution | Note:
+    """Show an answer. To catch up, use it as your own: `assign = solution("loops.assign")`."""
+    task = find(exercise)
+    if task.why:
+        return Note(f"{task.name}: the answer is {show(plain(task.solution()))}.", [task.why])
+    return Solution(task.solution)
+
+
+def _gather(function: Function, imports: set[str], functions: dict[str, str]) -> None:
+    """Collect the function's source, after that of the helpers and the imports that it needs."""
+    function = inspect.unwrap(function)
+    functions[function.__name__] = ""  # a helper may call back
+    for name in _names(function.__code__):
+        if name in functions or name not in function.__globals__:
+            continue
+        value = function.__globals__[name]
+        home = getattr(value, "__module__", None) or ""
+        is_ours = home == function.__module__ or home.startswith("kmeans_lab.forms")
+        if inspect.isfunction(value) and is_ours and value.__name__ == name:
+            _gather(value, imports, functions)
+        elif inspect.ismodule(value):
+            imports.add(_import(*value.__name__.rpartition(".")[::2], name))
+        elif callable(value):
+            imports.add(_import(home, value.__name__, name))
+        else:
+            imports.add(f"{name} = {value!r}")
+    del functions[function.__name__]
+    functions[function.__name__] = plain_source(function)
+
+
+def _import(home: str, original: str, name: str) -> str:
+    return f"from {home} " * bool(home) + f"import {original}" + f" as {name}" * (name != original)
+
+
+def _names(code: CodeType) -> Iterator[str]:
+    """The global names that some code reads, comprehensions included."""
+    yield from (step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL")
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names(constant)

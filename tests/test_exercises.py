@@ -1,0 +1,48 @@
+"""What must hold for every exercise in the package."""
+
+import pytest
+
+from kmeans_lab.exercises import EXERCISES, check, hint, solution
+
+FUNCTIONS = [name for name, task in EXERCISES.items() if not task.why]
+MISTAKES = [(name, mistake) for name, task in EXERCISES.items() for mistake in task.mistakes]
+
+
+def as_answer(name, function):
+    return function() if EXERCISES[name].why else function
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_the_solution_passes(name):
+    verdict = check(as_answer(name, EXERCISES[name].solution), name)
+    assert verdict.passed, verdict
+    assert verdict.mistake is None
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_the_solution_passes_when_pasted_into_an_empty_notebook(name):
+    shown, notebook = solution(name), {}
+    exec(repr(shown), notebook)
+    verdict = check(notebook[shown.__name__], name)
+    assert verdict.passed, verdict
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_a_stub_is_not_attempted(name):
+    verdict = check(as_answer(name, lambda *arguments: ...), name)
+    assert (verdict.passed, verdict.mistake) == (False, "not attempted")
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_there_is_a_hint(name, monkeypatch):
+    monkeypatch.setattr(EXERCISES[name], "hints_given", 0)
+    assert "hint 1 of" in repr(hint(name))
+
+
+@pytest.mark.parametrize(("name", "mistake"), MISTAKES)
+def test_a_known_mistake_gets_its_own_name(name, mistake):
+    known = EXERCISES[name].mistakes[mistake]
+    assert known.nudge
+    for version in known.versions:
+        verdict = check(as_answer(name, version), name)
+        assert (verdict.passed, verdict.mistake) == (False, mistake), verdict
