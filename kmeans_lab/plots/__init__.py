@@ -3,7 +3,9 @@
 from kmeans_lab.plots.charts import bars, curves, histogram, timings
 from kmeans_lab.plots.choice import elbow, gap, silhouettes, sweep
 from kmeans_lab.plots.diagrams import shapes
+from kmeans_lab.plots.images import image, palette, tiles
 from kmeans_lab.plots.picture import Picture, grid
+from kmeans_lab.plots.profiles import profiles
 from kmeans_lab.plots.scatter import clusters, rounds
 
 __all__ = [
@@ -15,9 +17,13 @@ __all__ = [
     "gap",
     "grid",
     "histogram",
+    "image",
+    "palette",
+    "profiles",
     "rounds",
     "shapes",
     "silhouettes",
     "sweep",
+    "tiles",
     "timings",
 ]

@@ -1,0 +1,87 @@
+"""Say what each cluster is like, in the table's own units."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from kmeans_lab.plots.style import number
+from kmeans_lab.tables.preparing import Prepared, paragraphs
+
+NOTABLE = 0.5  # standard deviations from the overall mean
+MOST_TRAITS = 4
+MOST_CATEGORIES = 20
+
+
+@dataclass(repr=False)
+class Profiles:
+    """One row for each cluster. Its text is an account of each cluster in words."""
+
+    sizes: pd.Series
+    means: pd.DataFrame  # in the original units, of the values that are really there
+    texts: pd.DataFrame  # the means, rounded for reading
+    contrasts: pd.DataFrame  # the means of the points, in standard deviations from the whole
+    lines: list[str]
+
+    def __repr__(self) -> str:
+        return paragraphs(self.lines)
+
+
+def profile(table: pd.DataFrame, prepared: Prepared, labels: Any) -> Profiles:
+    """Describe the clusters by the columns that made them, and by any categories that did not."""
+    values, points = prepared.values, prepared.points
+    clusters = as_clusters(labels, points.index)
+    sizes = clusters.value_counts().sort_index()
+    means = values.groupby(clusters).mean()
+    contrasts = (points.groupby(clusters).mean() - points.mean()) / points.std(ddof=0)
+    texts = means.apply(lambda column: _amounts(column, values[column.name]))
+    overall = {name: _amounts([values[name].mean()], values[name])[0] for name in values}
+    others = table.loc[values.index].drop(columns=values.columns)
+    others = others.loc[:, others.nunique() <= min(MOST_CATEGORIES, len(others) / 2)]
+
+    lines = []
+    for cluster, size in sizes.items():
+        count = f"{size:,} rows" if size > 1 else "1 row"
+        lines.append(f"Cluster {cluster}: {count} ({size / len(values):.0%})")
+        contrast = contrasts.loc[cluster].round(6)
+        traits = contrast.abs().sort_values(ascending=False, kind="stable").head(MOST_TRAITS)
+        for name in (notable := traits.index[traits >= NOTABLE]):
+            level = "high" if contrast[name] > 0 else "low"
+            mean = texts.at[cluster, name]
+            lines.append(f"  {level} {name}: mean {mean}, against {overall[name]} overall")
+        if notable.empty:
+            lines.append("  near the overall mean in every column")
+        lines += _categories(others, clusters == cluster)
+    return Profiles(sizes, means, texts, contrasts, lines)
+
+
+def as_clusters(labels: Any, index: pd.Index) -> pd.Series:
+    """Labels as a column. A Series says which rows it means; other labels follow `index`."""
+    if isinstance(labels, pd.Series) and labels.index.isin(index).all():
+        return labels.rename("cluster").reindex(index).astype("Int64")
+    if isinstance(labels, pd.Series) or np.shape(labels) != (len(index),):
+        raise ValueError(
+            f"The {len(labels):,} labels do not match the {len(index):,} rows. Cluster this table "
+            "again, and pass pd.Series(labels, index=prepared.points.index)."
+        )
+    return pd.Series(labels, index, "Int64", "cluster")
+
+
+def _amounts(means: Any, column: pd.Series) -> list[str]:
+    """Rounded to between a tenth and a hundredth of the column's spread, or to whole numbers."""
+    places = max(0, 1 - int(np.floor(np.log10(column.std()))))
+    return [f"{round(mean, places) + 0.0:,.{places}f}" for mean in means]
+
+
+def _categories(others: pd.DataFrame, members: pd.Series) -> list[str]:
+    """The unused categories that are much commoner in this cluster than in the whole table."""
+    found = []
+    for name in others:
+        inside = others[name][members].value_counts() / members.sum()
+        whole = others[name].value_counts() / len(others)
+        for value, share in inside[(inside > 0.5) & (inside > whole[inside.index] + 0.2)].items():
+            text = number(value) if isinstance(value, float) else value
+            line = f"  mostly {name} = {text}: {share:.0%}, against {whole[value]:.0%} overall"
+            found.append((whole[value] - share, f"{line} (not used to cluster)"))
+    return [line for _, line in sorted(found)[:MOST_TRAITS]]

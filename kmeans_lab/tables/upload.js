@@ -1,0 +1,37 @@
+// The browser's half of uploading.py: a file chooser, and a line that says how things stand.
+const PIECE = 2_000_000; // bytes
+
+function render({ model, el }) {
+  const label = document.createElement("label");
+  const input = document.createElement("input");
+  const status = document.createElement("div");
+  input.type = "file";
+  status.role = "status";
+  label.append(`Your ${model.get("what")}: `, input);
+  el.append(label, status);
+  el.style.color = "var(--jp-content-font-color1)";
+
+  const show = () => (status.textContent = model.get("status"));
+  model.on("change:status", show);
+  show();
+
+  input.onchange = async () => {
+    const file = input.files[0];
+    if (!file) return;
+    const { name, size } = file;
+    const wanted = size > model.get("most_bytes") ? 0 : size; // the kernel says why not
+    input.disabled = true;
+    try {
+      for (let start = 0; start === 0 || start < wanted; start += PIECE) {
+        const piece = await file.slice(start, Math.min(start + PIECE, wanted)).arrayBuffer();
+        model.send({ name, size, start }, undefined, [piece]);
+      }
+    } catch {
+      status.textContent = `${name} could not be read. Close it in other programs and try again.`;
+    }
+    input.disabled = false;
+    input.value = ""; // so that a corrected file of the same name can be chosen
+  };
+}
+
+export default { render };
