@@ -12,7 +12,7 @@ def test_the_titanic_table_is_whole():
 
 def test_titanic_clusters_do_worse_than_guessing_that_all_died():
     points, survived = datasets.titanic_scaled().to_numpy(), datasets.titanic()["Survived"]
-    last = run(points, points[:2])[-1]
+    last = run(points, points[[3, 6]])[-1]
     same = np.mean(last.labels == survived)
     assert last.inertia == pytest.approx(1189.62, abs=0.01)
     assert (round(max(same, 1 - same), 3), round(1 - survived.mean(), 3)) == (0.607, 0.616)

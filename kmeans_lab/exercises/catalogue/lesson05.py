@@ -1,0 +1,114 @@
+"""Exercises for lesson 05."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from kmeans_lab.exercises.declare import exercise, mistake
+from kmeans_lab.forms.broadcast import assign
+from kmeans_lab.lloyd import run
+from kmeans_lab.validation import Labels, Points
+
+
+def _stuck_runs(rng: np.random.Generator) -> Iterator[tuple[Points, Labels, Points]]:
+    for n, k, d in [(9, 3, 2), (20, 4, 2), (30, 4, 3), (40, 5, 3), (40, 6, 2)]:
+        points = rng.uniform(0, 20, (n, d)).round(1)
+        centroids = (points[:k] + rng.uniform(0, 0.5, (k, d))).round(2)
+        yield points, assign(points, centroids), centroids
+
+
+@exercise(
+    "jump",
+    probes=_stuck_runs,
+    hints=[
+        "Sort each row of the (n, k) squared distances: column 0 is the error, 1 the fallback.",
+        "Add up `fallbacks - errors` by label to find the spare centroid, and `errors` by label "
+        "to find the worst cluster. Move the one onto the other's point with the largest error.",
+    ],
+)
+def jump(points: Points, labels: Labels, centroids: Points) -> Points:
+    """Return new centroids, with the least useful one moved into the worst cluster."""
+    distances = ((points[:, None, :] - centroids[None, :, :]) ** 2).sum(axis=2)  # (n, k)
+    errors, fallbacks = np.sort(distances, axis=1)[:, :2].T  # nearest and second-nearest
+    spare = np.bincount(labels, fallbacks - errors, minlength=len(centroids)).argmin()
+    worst = np.bincount(labels, errors).argmax()
+    moved = centroids.astype(float)
+    moved[spare] = points[(errors * (labels == worst)).argmax()]
+    return moved
+
+
+@mistake("jump", "nothing moved", "These are the old centroids. Return the copy that you changed.")
+def _(points: Points, labels: Labels, centroids: Points) -> Points:
+    return centroids
+
+
+@exercise(
+    "same_clusters",
+    probes=[
+        (np.array(first), np.array(second))
+        for first, second in [
+            ([0, 0, 1], [1, 1, 0]),
+            ([0, 1, 1], [0, 1, 1]),
+            ([0, 0, 1, 2], [2, 2, 0, 1]),
+            ([0, 0, 1, 2], [0, 0, 1, 1]),
+            ([0, 0, 1, 1], [0, 0, 1, 2]),
+            ([0, 0, 1, 1], [0, 1, 0, 1]),
+            ([0, 1, 2, 0, 1], [0, 1, 2, 1, 0]),
+        ]
+    ],
+    hints=[
+        "For every pair of points, both labellings must agree on whether they are together.",
+        "`first[:, None] == first[None, :]` is the table of who is together with whom.",
+    ],
+)
+def same_clusters(first: Labels, second: Labels) -> bool:
+    """Return True if the two arrays of labels put exactly the same points together."""
+    return np.array_equal(first[:, None] == first[None, :], second[:, None] == second[None, :])
+
+
+@mistake("same_clusters", "numbers compared", "The numbers differ here, but the groups do not.")
+def _(first: Labels, second: Labels) -> bool:
+    return np.array_equal(first, second)
+
+
+@mistake("same_clusters", "sizes compared", "Clusters of equal size can hold different points.")
+def _(first: Labels, second: Labels) -> bool:
+    return sorted(np.bincount(first)) == sorted(np.bincount(second))
+
+
+@mistake("same_clusters", "one way only", "Two clusters were merged into one. Test both ways.")
+def _(first: Labels, second: Labels) -> bool:
+    return len(set(zip(first, second))) == len(set(first))
+
+
+CORNERS = np.array([[0.0, 0], [0, 2], [6, 0], [6, 2]])
+FLAT, UPRIGHT = np.array([[3.0, 0], [3, 2]]), np.array([[-9.0, 1], [15, 1]])
+
+
+@exercise(
+    "best_of",
+    probes=[(CORNERS, [FLAT, UPRIGHT, FLAT + 0.5]), (CORNERS, [FLAT, UPRIGHT])],
+    hints=[
+        "`run(points, start)[-1]` is the end of one run. It has `.inertia` and `.centroids`.",
+        "Keep the best end so far, as `nearest` did in lesson 01, or use `min` with a `key`.",
+    ],
+)
+def best_of(points: Points, starts: list[Points]) -> Points:
+    """Return the final centroids of the run that ends with the lowest inertia."""
+    ends = [run(points, start)[-1] for start in starts]
+    return min(ends, key=lambda end: end.inertia).centroids
+
+
+@mistake("best_of", "highest inertia", "That is the worst run. Lower inertia is better.")
+def _(points: Points, starts: list[Points]) -> Points:
+    return max((run(points, start)[-1] for start in starts), key=lambda end: end.inertia).centroids
+
+
+@mistake("best_of", "last run", "That is simply the last run. Do you ever record the best inertia?")
+def _(points: Points, starts: list[Points]) -> Points:
+    return run(points, starts[-1])[-1].centroids
+
+
+@mistake("best_of", "start returned", "That is where the best run began. Return where it ended.")
+def _(points: Points, starts: list[Points]) -> Points:
+    return min(starts, key=lambda start: run(points, start)[-1].inertia)

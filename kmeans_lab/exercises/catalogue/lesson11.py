@@ -1,0 +1,106 @@
+"""Exercises for lesson 11."""
+
+import numpy as np
+
+from kmeans_lab.exercises.declare import exercise, mistake
+from kmeans_lab.forms.broadcast import assign
+from kmeans_lab.validation import Labels, Points
+
+Report = tuple[Points, Labels]
+CHUNK = np.array([[0.0, 1], [2, 2], [9, 0], [4, 9], [1, 3]])
+CENTROIDS = np.array([[1.0, 1], [8, 1], [5, 8]])
+
+
+@exercise(
+    "sums_and_counts",
+    probes=[(CHUNK, CENTROIDS), (CHUNK[::-1] * 1.1, CENTROIDS[::-1])],
+    edge_cases=[(CHUNK[:3], CENTROIDS)],
+    hints=[
+        "Label the chunk with `assign`, then go through the clusters as `update` does.",
+        "Use `sum(axis=0)` where `update` has `mean`. A cluster with no points here sums to 0.",
+    ],
+)
+def sums_and_counts(chunk: Points, centroids: Points) -> Report:
+    """Label the chunk; return each cluster's sum, (k, d), and its number of points, (k,)."""
+    labels = assign(chunk, centroids)
+    sums = np.array([chunk[labels == index].sum(axis=0) for index in range(len(centroids))])
+    return sums, np.bincount(labels, minlength=len(centroids))
+
+
+@mistake("sums_and_counts", "means for sums", "Leave the dividing to head office.")
+def _(chunk: Points, centroids: Points) -> Report:
+    sums, counts = sums_and_counts(chunk, centroids)
+    return sums / counts[:, None], counts
+
+
+@mistake("sums_and_counts", "empty cluster dropped", "Every report needs all k counts, even a 0.")
+def _(chunk: Points, centroids: Points) -> Report:
+    return sums_and_counts(chunk, centroids)[0], np.bincount(assign(chunk, centroids))
+
+
+def _reports(*chunks: Points) -> tuple[list[Report], Points]:
+    return [sums_and_counts(chunk, CENTROIDS) for chunk in chunks], CENTROIDS
+
+
+@exercise(
+    "combine",
+    probes=lambda rng: [_reports(CHUNK, CHUNK[1:4] + 1), _reports(*rng.uniform(0, 9, (3, 20, 2)))],
+    edge_cases=lambda rng: [_reports(CHUNK[:2], CHUNK[1:3])],
+    hints=[
+        "Add up all the sums, add up all the counts, and only then divide.",
+        "Start from a copy of `centroids`, and replace only the rows whose count is above 0.",
+    ],
+)
+def combine(reports: list[Report], centroids: Points) -> Points:
+    """Return the new (k, d) centroids."""
+    total = np.sum([sums for sums, _ in reports], axis=0)  # (k, d)
+    count = np.sum([counts for _, counts in reports], axis=0)[:, None]  # (k, 1)
+    return np.where(count > 0, total / np.maximum(count, 1), centroids)
+
+
+@mistake("combine", "mean of means", "That gives a chunk with few points as much say as any.")
+def _(reports: list[Report], centroids: Points) -> Points:
+    return np.mean([sums / counts[:, None] for sums, counts in reports], axis=0)
+
+
+@mistake("combine", "empty cluster as NaN", "You divided by a count of 0.")
+def _(reports: list[Report], centroids: Points) -> Points:
+    return combine(reports, np.full_like(centroids, np.nan))
+
+
+@mistake("combine", "empty cluster as zeros", "An empty cluster should stay where it was.")
+def _(reports: list[Report], centroids: Points) -> Points:
+    return combine(reports, np.zeros_like(centroids))
+
+
+@exercise(
+    "column_spreads",
+    probes=[([CHUNK[:2], CHUNK[2:]],), ([CHUNK, CHUNK[:3] + 7, 2 * CHUNK[1:]],)],
+    edge_cases=[([CHUNK[:2] + 1.7e9, CHUNK[2:] + 1.7e9],)],
+    hints=[
+        "The overall mean is the total of the chunks' sums over the total of their lengths.",
+        "Add up `((chunk - mean) ** 2).sum(axis=0)`, divide by n, and take the root.",
+    ],
+)
+def column_spreads(chunks: list[Points]) -> Points:
+    """Return a (d,) array: each column's standard deviation over all the chunks together."""
+    n = sum(len(chunk) for chunk in chunks)
+    mean = sum(chunk.sum(axis=0) for chunk in chunks) / n
+    return np.sqrt(sum(((chunk - mean) ** 2).sum(axis=0) for chunk in chunks) / n)
+
+
+@mistake("column_spreads", "mean of spreads", "That misses how far apart the chunks are.")
+def _(chunks: list[Points]) -> Points:
+    return np.mean([chunk.std(axis=0) for chunk in chunks], axis=0)
+
+
+@mistake("column_spreads", "variance", "That is the variance. Take its root.")
+def _(chunks: list[Points]) -> Points:
+    return column_spreads(chunks) ** 2
+
+
+@mistake("column_spreads", "digits lost", "Squaring before subtracting fails as in lesson 10.")
+def _(chunks: list[Points]) -> Points:
+    n = sum(len(chunk) for chunk in chunks)
+    mean = sum(chunk.sum(axis=0) for chunk in chunks) / n
+    return np.sqrt(sum((chunk**2).sum(axis=0) for chunk in chunks) / n - mean**2)
