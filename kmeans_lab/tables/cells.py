@@ -23,6 +23,7 @@ TOO_MANY = (
 SEPARATORS = "\t;|,"  # the comma comes last, because it also turns up inside numbers
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", "cp932", "cp949", "gb18030"]
 ENCODINGS += [f"cp{number}" for number in (1250, 1251, 1252, 1253, 1255, 1256)]
+HEAD_START = {"utf_8": 2, "cp1252": 0.15}  # a table has too few words to judge by, so go by odds
 WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how .xlsx and .xls files begin
 
 Row = list[Any]  # text; from a workbook, also numbers, dates and booleans
@@ -71,15 +72,14 @@ def read_cells(
 
 
 def _encoding(data: bytes) -> str:
-    matches = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=0.3)
-    if not matches:
+    matches = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=10)
+    fits = {name: match for match in matches for name in match.could_be_from_charset}
+    name = min(fits, key=lambda name: fits[name].chaos - HEAD_START.get(name, 0), default="")
+    if not name or fits[name].chaos > 0.5 + HEAD_START.get(name, 0):
         raise ValueError(
             "It is neither a workbook nor text in a known encoding; save it from a spreadsheet "
             'as .xlsx or "CSV UTF-8".'
         )
-    # A table has too few words to judge by, so the commonest encodings win whenever they fit.
-    fits = {name: match for match in matches for name in match.could_be_from_charset}
-    name = min(fits, key=lambda name: (name != "utf_8", name != "cp1252"))
     return "utf_8_sig" if name == "utf_8" and fits[name].bom else name
 
 
@@ -132,7 +132,8 @@ def _read_workbook(data: bytes, name: str | None) -> Cells:
     ]
     if name is not None and name not in book.sheet_names:
         raise ValueError(f"There is no sheet {name!r}; choose from {names}.")
-    sheets = map(book.get_sheet_by_name, [name] if name else names or book.sheet_names)
+    wanted = [name] if name else names or book.sheet_names
+    sheets = (book.get_sheet_by_name(each, load_merged_cells=False) for each in wanted)
     sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
     cells = Cells()
     if sheet.height * sheet.width > MOST_CELLS + sheet.width:

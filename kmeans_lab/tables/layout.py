@@ -58,6 +58,10 @@ def find_table(cells: Cells, header: int | None) -> Layout:
     return table
 
 
+def _texts(row: Row) -> list[str]:
+    return [as_text(cell) for cell in row if not is_gap(cell)]
+
+
 def _is_word(cell: object) -> bool:
     return not is_gap(cell) and not is_number(cell)
 
@@ -74,12 +78,14 @@ def _numeric_columns(rows: list[Row]) -> list[int]:
 def _header_line(rows: list[Row], lines: list[int], numeric: list[int]) -> int:
     """The fullest line of words above the first line of numbers."""
 
-    def is_data(row: Row) -> bool:
+    def is_data(index: int) -> bool:
+        row = rows[index]
         found = [is_number(row[column]) for column in numeric if column < len(row)]
         is_detail = re.match(r"#|.*:$", as_text(row[0])) and not is_gap(row[0])  # "Rows:", 272
-        return 2 * sum(found) > len(numeric) and not is_detail and not _counts_up(row)
+        is_names = _counts_up(row) and all(len(_texts(above)) < 2 for above in rows[:index])
+        return 2 * sum(found) > len(numeric) and not is_detail and not is_names
 
-    start = next((index for index, row in enumerate(rows) if is_data(row)), len(rows) // 2 + 1)
+    start = next(filter(is_data, range(len(rows))), len(rows) // 2 + 1)
     if start == 0:
         words = [(column, cell) for column, cell in enumerate(rows[0]) if _is_word(cell)]
         if all(any(row[at : at + 1] == [word] for row in rows[1:]) for at, word in words):
@@ -91,9 +97,8 @@ def _header_line(rows: list[Row], lines: list[int], numeric: list[int]) -> int:
 
     def merit(index: int) -> tuple[int, bool, int, int]:
         """On a tie, prefer a line that is no remark, then the first after the last empty line."""
-        names = {as_text(cell) for cell in rows[index] if not is_gap(cell)}
         is_remark = re.match(r"#|.*:$|sep=", as_text(rows[index][0]))
-        return len(names), not is_remark, lines[index] - index, -index
+        return len(set(_texts(rows[index]))), not is_remark, lines[index] - index, -index
 
     return lines[max(range(min(start, len(rows))), key=merit)]
 

@@ -15,21 +15,33 @@ YES_NO = {"yes": 1, "y": 1, "true": 1, "no": 0, "n": 0, "false": 0}
 ID_NAME = re.compile(
     r"(?i:(^|[\W_])(id|code|zip|(zip|post)code|(tele)?phone))$|[a-z](Id|ID)$|^(?i:id)[\W_]"
 )
-SERIAL_NAME = re.compile(r"(?i)(^|[\W_])(no|nr|num|number|key|row|index)\.?$|id$|^#$")
+SERIAL_NAME = re.compile(
+    r"(?i)(^|[\W_])(no|nr|num|number|key|row|index)\.?$|^#$|(cust|customer|user|order|client|student|patient|sample)id$"
+)
 MOST_CODES = 3  # whole numbers with no more values than this are taken for categories
 MOST_LISTED = 6
 
 
 @dataclass(repr=False)
 class Prepared:
-    """The rows and columns to cluster. Both tables keep the original's row numbers."""
+    """The rows and columns to cluster. They keep the table's own row numbers."""
 
+    table: pd.DataFrame  # all of it, untouched
     values: pd.DataFrame  # in their own units, gaps and all
     points: pd.DataFrame  # filled and scaled, for k-means
     notes: list[str]
 
     def __repr__(self) -> str:
         return paragraphs(self.notes)
+
+    def clusters(self, labels: Any) -> pd.Series:
+        """One label for each of the points, as a column that knows their row numbers."""
+        if np.shape(labels) != (len(self.points),):
+            raise ValueError(
+                f"There are {len(self.points):,} points, but labels of shape {np.shape(labels)}; "
+                "cluster these points again, by running the cells in order."
+            )
+        return pd.Series(labels, self.points.index, "Int64", "cluster")
 
 
 def prepare(
@@ -77,13 +89,16 @@ def prepare(
         notes.append(f"Took logarithms of {listed(log)}; any 0 counts as half the next value up.")
     points = points.fillna(points.mean())
     if scale:
-        points = (points - points.mean()) / points.std(ddof=0)
+        from sklearn.preprocessing import StandardScaler
+
+        points[:] = StandardScaler().fit_transform(points.to_numpy())
         notes.append("Scaled each column to mean 0 and standard deviation 1.")
     else:
         notes.append("Did not scale, so columns with larger numbers count for more.")
     notes += _cautions(values, points)
     size = f"{len(values):,} of {len(table):,} rows, and {values.shape[1]} of {table.shape[1]}"
-    return Prepared(values, points, [f"Using {size} columns: {listed(values, 30)}.", *notes])
+    notes.insert(0, f"Using {size} columns: {listed(values, 30)}.")
+    return Prepared(table.copy(deep=False), values, points, notes)
 
 
 def _choose_columns(
@@ -136,6 +151,10 @@ def _fault(name: Any, column: pd.Series, numbers: Any) -> str:
     if 2 * n < len(column):
         return "more gaps than values"
     if (numbers == numbers.round()).all():
+        if re.fullmatch(r"(?i)cluster(_\d+)?", str(name)):
+            return "labels from an earlier clustering"
+        if re.search(r"(?i)(^|[\W_])(date|timestamp)$", str(name)):
+            return "dates or times"
         span = numbers.max() - numbers.min() + 1
         counts = span == n and numbers.is_monotonic_increasing and (n > 10 or numbers.min() <= 1)
         serial = n >= 20 and (span < 1.5 * n or 1e7 <= numbers.max() / 10 < numbers.min())

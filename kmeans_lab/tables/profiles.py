@@ -28,16 +28,16 @@ class Profiles:
         return paragraphs(self.lines)
 
 
-def profile(table: pd.DataFrame, prepared: Prepared, labels: Any) -> Profiles:
+def profile(prepared: Prepared, labels: Any) -> Profiles:
     """Describe the clusters by the columns that made them, and by any categories that did not."""
     values, points = prepared.values, prepared.points
-    clusters = as_clusters(labels, points.index)
+    clusters = prepared.clusters(labels)
     sizes = clusters.value_counts().sort_index()
     means = values.groupby(clusters).mean()
     contrasts = (points.groupby(clusters).mean() - points.mean()) / points.std(ddof=0)
     texts = means.apply(lambda column: _amounts(column, values[column.name]))
     overall = {name: _amounts([values[name].mean()], values[name])[0] for name in values}
-    others = table.loc[values.index].drop(columns=values.columns)
+    others = prepared.table.loc[values.index].drop(columns=values.columns)
     others = others.loc[:, others.nunique() <= min(MOST_CATEGORIES, len(others) / 2)]
 
     lines = []
@@ -54,18 +54,6 @@ def profile(table: pd.DataFrame, prepared: Prepared, labels: Any) -> Profiles:
             lines.append("  near the overall mean in every column")
         lines += _categories(others, clusters == cluster)
     return Profiles(sizes, means, texts, contrasts, lines)
-
-
-def as_clusters(labels: Any, index: pd.Index) -> pd.Series:
-    """Labels as a column. A Series says which rows it means; other labels follow `index`."""
-    if isinstance(labels, pd.Series) and labels.index.isin(index).all():
-        return labels.rename("cluster").reindex(index).astype("Int64")
-    if isinstance(labels, pd.Series) or np.shape(labels) != (len(index),):
-        raise ValueError(
-            f"The {len(labels):,} labels do not match the {len(index):,} rows. Cluster this table "
-            "again, and pass pd.Series(labels, index=prepared.points.index)."
-        )
-    return pd.Series(labels, index, "Int64", "cluster")
 
 
 def _amounts(means: Any, column: pd.Series) -> list[str]:

@@ -13,7 +13,7 @@ from typing import Any
 import pandas as pd
 
 from kmeans_lab.tables.cells import Row
-from kmeans_lab.tables.profiles import as_clusters
+from kmeans_lab.tables.preparing import Prepared
 from kmeans_lab.tables.reading import Origin, unused
 from kmeans_lab.tables.values import is_number
 
@@ -41,12 +41,13 @@ class Saved:
         return text
 
 
-def save_table(table: pd.DataFrame, labels: Any, folder: str | PathLike[str] = ".") -> Saved:
+def save_table(prepared: Prepared, labels: Any, folder: str | PathLike[str] = ".") -> Saved:
     """Save the table and its labels in a new file, of the kind that `read_table` was given.
 
-    Labels in a Series are matched by row number, and a row without one gets an empty cell.
+    Every row and column is saved. A row that was left out gets an empty cell for its cluster.
     """
-    clusters = as_clusters(labels, table.index)
+    table = prepared.table
+    clusters = prepared.clusters(labels).reindex(table.index)
     column = unused("cluster", list(table.columns))
     if origin := table.attrs.get("origin"):
         name = Path(origin.name)
