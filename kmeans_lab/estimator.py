@@ -1,7 +1,9 @@
-"""`KMeans`: a scikit-learn estimator on the course's one loop."""
+"""`KMeans`: a scikit-learn estimator on the course's one loop. docs/estimator.md is its manual."""
 
 import warnings
-from typing import Any
+from contextlib import closing
+from numbers import Integral, Real
+from typing import Any, ClassVar
 
 import numpy as np
 from sklearn.base import (
@@ -11,29 +13,81 @@ from sklearn.base import (
     TransformerMixin,
 )
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils import check_random_state
-from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
+from sklearn.utils import Tags, check_random_state
+from sklearn.utils._param_validation import Interval, StrOptions
+from sklearn.utils.validation import check_is_fitted, validate_data
 
-from kmeans_lab.engine.table import Table
-from kmeans_lab.escape import escape
-from kmeans_lab.lloyd import lloyd
-from kmeans_lab.validation import check_k
+from kmeans_lab.engine.entrance import as_table
+from kmeans_lab.engine.progress import Progress
+from kmeans_lab.fitting import Fit
+from kmeans_lab.validation import Points, column_names
 
 
 class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, BaseEstimator):
-    """k-means that searches its way out of local minima."""
+    """k-means clustering that searches its way out of local minima. It also takes Dask arrays.
+
+    Parameters
+    ----------
+    n_clusters : int, default=8
+        k, the number of clusters.
+    init : "k-means++", "random" or array of shape (k, d), default="k-means++"
+        The start. An array gives one run of plain Lloyd from those centroids, with no search.
+    n_init : int or "auto", default=1
+        How many starts to try; the lowest inertia wins. "auto" means 1.
+    max_iter : int, default=300
+        The most rounds in one run of the loop.
+    tol : float, default=0.0
+        At 0, stop only when no label changes. Above 0, also stop when the centroids' squared
+        moves add up to at most `tol` times the mean variance of the columns.
+    search : bool, default=True
+        After the start, move the least useful centroids to where they save most error.
+    random_state : int, Generator, RandomState or None, default=None
+        A seed gives the same result every time, on any number of threads.
+    verbose : "auto" or bool, default="auto"
+        Whether to show progress. "auto" shows it once a fit has taken three seconds.
+
+    Attributes
+    ----------
+    cluster_centers_ : array of shape (k, d)
+        The centroids, in float64.
+    labels_ : array of shape (n,)
+        Each point's nearest centroid; lazy if X was a Dask array.
+    inertia_ : float
+        The weighted sum of squared distances from each point to its centroid.
+    n_iter_ : int
+        The rounds in the last run of the loop, which comes after the search.
+
+    Examples
+    --------
+    >>> model = KMeans(2, random_state=0).fit([[0], [1], [2], [10], [11], [12]])
+    >>> model.cluster_centers_.tolist(), model.inertia_
+    ([[1.0], [11.0]], 4.0)
+    >>> model.predict([[3], [9]]).tolist()
+    [0, 1]
+    """
+
+    _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
+        "n_clusters": [Interval(Integral, 1, None, closed="left")],
+        "init": [StrOptions({"k-means++", "random"}), "array-like"],
+        "n_init": [Interval(Integral, 1, None, closed="left"), StrOptions({"auto"})],
+        "max_iter": [Interval(Integral, 1, None, closed="left")],
+        "tol": [Interval(Real, 0, None, closed="left")],
+        "search": ["boolean"],
+        "random_state": ["random_state", np.random.Generator],
+        "verbose": ["verbose", StrOptions({"auto"})],
+    }
 
     def __init__(
         self,
         n_clusters: int = 8,
         *,
         init: Any = "k-means++",
-        n_init: Any = 1,
+        n_init: int | str = 1,
         max_iter: int = 300,
         tol: float = 0.0,
         search: bool = True,
         random_state: Any = None,
-        verbose: Any = "auto",
+        verbose: bool | str = "auto",
     ) -> None:
         self.n_clusters = n_clusters
         self.init = init
@@ -45,44 +99,82 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
         self.verbose = verbose
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> "KMeans":
-        whole = self._table(X, sample_weight, reset=True)
-        keep = whole.weights > 0
-        table, k = Table(whole.points[keep], whole.weights[keep]), self.n_clusters
-        check_k(k, len(table))
-        rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31))
-
-        def settle(centroids: Any) -> Any:
-            *_, last = lloyd(table.step(), centroids, self.max_iter)
-            return last
-
-        def attempt() -> Any:
-            if not isinstance(self.init, str):
-                return settle(np.array(self.init, dtype=float))
-            start = (table.random_start if self.init == "random" else table.plus_plus_start)(k, rng)
-            if self.search:
-                start = escape(table.points, table.weights, settle(start), settle).centroids
-            return settle(start[np.lexsort(start.T[::-1])])
-
-        best = min((attempt() for _ in range(self.n_init)), key=lambda end: end.inertia)
-        if best.changed:
-            warnings.warn("Not converged; raise max_iter.", ConvergenceWarning, stacklevel=2)
-        self.cluster_centers_, self.inertia_ = best.centroids, best.inertia
-        self.labels_, self.n_iter_ = whole.labels(best.centroids), best.round
-        self._n_features_out = k
+        """Find the clusters. If this fails or is interrupted, the estimator stays as it was."""
+        self._validate_params()
+        k = self.n_clusters
+        with closing(Progress(self.verbose)) as progress:
+            source = _source(X, sample_weight, k, fitting=True)
+            fit = Fit(source, k, self.max_iter, self.tol, progress)
+            if isinstance(self.init, str):
+                rng, tries = self._rng(), 1 if self.n_init == "auto" else int(self.n_init)
+                ends = (fit.from_scratch(self.init, self.search, rng) for _ in range(tries))
+                best = min(ends, key=lambda end: end.inertia)
+            else:
+                best = fit.from_start(self._given_start(X, source.shape[1]))
+        if not best.converged:
+            message = f"The labels were still changing after max_iter={self.max_iter} rounds"
+            warnings.warn(f"{message}; raise max_iter.", ConvergenceWarning, stacklevel=2)
+        elif best.clusters < k:
+            message = f"Found only {best.clusters} distinct clusters, not n_clusters={k}"
+            advice = "X has too few distinct points, so choose fewer clusters"
+            warnings.warn(f"{message}; {advice}.", ConvergenceWarning, stacklevel=2)
+        validate_data(self, X, skip_check_array=True)  # records the columns
+        self.cluster_centers_, self.labels_ = best.centroids, best.labels
+        self.inertia_, self.n_iter_, self._n_features_out = best.inertia, best.rounds, k
         return self
 
     def predict(self, X: Any) -> Any:
-        return self._table(X).labels(self.cluster_centers_)
+        """Label each point with its nearest centroid; the lowest index wins a tie."""
+        return self._fitted_source(X).labels(self._centroids)
 
     def transform(self, X: Any) -> Any:
-        return self._table(X).distances(self.cluster_centers_)
+        """The distance from each point to each centroid, as an (n, k) array."""
+        return self._fitted_source(X).distances(self._centroids)
 
     def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
-        table = self._table(X, sample_weight)
-        return -table.inertia(table.labels(self.cluster_centers_), self.cluster_centers_)
+        """Minus the inertia of X, so that higher is better."""
+        return -self._fitted_source(X, sample_weight).inertia(self._centroids)
 
-    def _table(self, X: Any, weights: Any = None, reset: bool = False) -> Table:
-        if not reset:
-            check_is_fitted(self)
-        points = validate_data(self, X, reset=reset, dtype=[np.float64, np.float32])
-        return Table(points, _check_sample_weight(weights, points, dtype=np.float64))
+    @property
+    def _centroids(self) -> Points:
+        return np.ascontiguousarray(self.cluster_centers_, dtype=float)  # a user may have set them
+
+    def _fitted_source(self, X: Any, weights: Any = None) -> Any:
+        check_is_fitted(self)
+        source = _source(X, weights, len(self._centroids), fitting=False)
+        validate_data(self, X, skip_check_array=True, reset=False)
+        return source
+
+    def _given_start(self, X: Any, d: int) -> Points:
+        init, columns = self.init, column_names(X)
+        if columns and set(column_names(init) or []) == set(columns):
+            init = init[columns]
+        start = as_table(init, None, 0, fitting=False, name="init").points
+        if start.shape != (self.n_clusters, d):
+            raise ValueError(
+                f"init has shape {start.shape}, but n_clusters={self.n_clusters} and X has {d} "
+                "columns; give one row for each cluster and one column for each of X's."
+            )
+        return np.array(start, dtype=float, order="C")
+
+    def _rng(self) -> np.random.Generator:
+        if isinstance(self.random_state, Integral | np.random.Generator):
+            return np.random.default_rng(self.random_state)  # type: ignore[arg-type]
+        return np.random.default_rng(check_random_state(self.random_state).randint(2**31))
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.transformer_tags.preserves_dtype = ["float64", "float32"]
+        return tags
+
+
+def _source(X: Any, weights: Any, k: int, *, fitting: bool) -> Any:
+    """A `Table`, or `Chunks` for a Dask array."""
+    if hasattr(X, "__dask_graph__"):
+        from kmeans_lab.engine.chunks import Chunks
+
+        return Chunks(X, weights, k, fitting=fitting)
+    table = as_table(X, weights, k, fitting=fitting)
+    if len(table) == 0:
+        raise ValueError(f"X has 0 sample(s) (shape={table.shape}); give at least one row.")
+    return table

@@ -1,10 +1,12 @@
 """The arithmetic behind `KMeans`. docs/estimator.md explains it; read the files in this order.
 
-plain.py     four small NumPy functions that say what the right answer is
-compiled.py  the same four, with the same bits, in Numba
+plain.py     four small NumPy kernels that say what the right answer is
+screen.py    distances from a matrix product, with a bound on the digits that it loses
+compiled.py  the four kernels again in Numba, with the same bits
 threads.py   blocks of rows, shared among the cores
 tally.py     each cluster's sum and weight, kept without losing digits
+table.py     points in memory, and the passes over them
 step.py      the step that `lloyd` runs
-table.py     points in memory: starts, a fair sample, labels and distances
-chunks.py    the same for a Dask array
+seeding.py   k-means++, and a small sample that stands for all the points
+chunks.py    the points and the step for a Dask array
 """

@@ -8,8 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
+from kmeans_lab.engine.screen import Screen, doubt, screen_for
 from kmeans_lab.engine.threads import CELLS, blocks
 from kmeans_lab.validation import Labels, Points
+
+Moves = tuple[Labels, Labels]  # the rows that changed cluster, and the labels that they had
 
 
 def distances(points: Points, centroids: Points) -> Points:
@@ -17,42 +20,65 @@ def distances(points: Points, centroids: Points) -> Points:
     return cdist(centroids, points, "sqeuclidean")
 
 
-def errors(points: Points, labels: Labels, centroids: Points) -> NDArray[np.floating]:
+def errors(points: Points, labels: Labels, centroids: Points) -> NDArray:
     """The squared distance from each point to its own centroid."""
-    offsets = points - centroids.take(labels, axis=0)
-    return distances(offsets, np.zeros((1, points.shape[1])))[0]
+    out, origin = np.empty(len(points)), np.zeros((1, points.shape[1]))
+    for rows in blocks(len(points), CELLS // points.shape[1]):
+        out[rows] = distances(points[rows] - centroids.take(labels[rows], axis=0), origin)[0]
+    return out
 
 
-def totals(points: Points, weights: NDArray, labels: Labels, anchors: Points) -> Points:
-    """A row for each cluster: the sums of w * offset (d columns), w * |offset|^2 and w.
+def add(
+    points: Points, weights: NDArray, rows: Labels, labels: Labels, anchors: Points, totals: Points
+) -> None:
+    """Add the given rows, one by one, to the totals of the clusters that `labels` names.
 
-    An offset is a point minus its cluster's anchor, and w is the point's weight.
+    A cluster's totals are the sums of w * offset (d columns), w * |offset|^2 and w, where w is a
+    point's weight, and its offset is the point minus the cluster's anchor.
     """
-    k, d = anchors.shape
-    offsets = points - anchors.take(labels, axis=0)
-    terms = np.empty((len(points), d + 2))
-    terms[:, :d], terms[:, d], terms[:, d + 1] = offsets, np.vecdot(offsets, offsets), 1
-    terms *= weights[:, None]
-    cells = np.arange(k * (d + 2)).reshape(k, d + 2).take(labels, axis=0)
-    return np.bincount(cells.ravel(), terms.ravel(), k * (d + 2)).reshape(k, d + 2)
+    d = points.shape[1]
+    for part in blocks(len(rows), CELLS // d):
+        offsets = points[rows[part]] - anchors.take(labels[part], axis=0)
+        terms = np.ones((d + 2, len(offsets)))
+        terms[:d], terms[d] = offsets.T, np.einsum("nd,nd->n", offsets, offsets)
+        terms *= weights[rows[part]]
+        cells = np.arange(d + 2)[:, None] + labels[part] * np.intp(d + 2)
+        np.add.at(totals.ravel(), cells.ravel(), terms.ravel())
 
 
 class Nearest:
-    """Finds the nearest of some centroids. It must match `forms.broadcast.assign`."""
+    """Finds each point's nearest centroid. It must match `forms.broadcast.assign`."""
 
-    def __init__(self, centroids: Points, previous: Points | None = None) -> None:
+    def __init__(self, centroids: Points, previous: Points | None) -> None:
         self.centroids = centroids
 
-    def relabel(self, points: Points, labels: Labels, leads: NDArray) -> tuple[Labels, Labels]:
-        """Correct the labels in place; return the rows that changed and their old labels."""
+    def relabel(self, points: Points, labels: Labels, leads: NDArray) -> Moves:
+        """Correct the labels in place. Only the compiled kernel uses `previous` and `leads`."""
         k, d = self.centroids.shape
-        new = np.empty_like(labels)
-        for rows in blocks(len(points), CELLS // (k + d)):
-            new[rows] = self._labels(points[rows])
+        if len(points) * k * d < 50_000:
+            new = self._directly(points)
+        else:
+            screen, parts = screen_for(self.centroids), blocks(len(points), CELLS // (k + d))
+            new = np.concatenate([self._by_product(points[part], screen) for part in parts])
         moved = (new != labels).nonzero()[0]
         old = labels[moved]
         labels[:] = new
         return moved, old
 
-    def _labels(self, points: Points) -> Labels:
-        return cdist(points, self.centroids, "sqeuclidean").argmin(axis=1)
+    def _directly(self, points: Points) -> Labels:
+        return distances(points, self.centroids).argmin(axis=0)
+
+    @np.errstate(all="ignore")  # a point that overflows float32 becomes a close call
+    def _by_product(self, points: Points, screen: Screen) -> Labels:
+        n, d = points.shape
+        x = np.ones((d + 2, n), dtype=np.float32)
+        x[:d] = np.subtract(points.T, screen.origin[:, None], order="C") * screen.scale
+        x[d] = np.sqrt(np.einsum("dn,dn->n", x[:d], x[:d]))
+        scores = screen.factors @ x  # (k, n)
+        best = scores.min(axis=0)
+        numbers = np.arange(len(scores), dtype=np.min_scalar_type(len(scores)))
+        labels = ((scores == best) * numbers[:, None]).max(axis=0)  # a quicker argmin
+        scores[labels, np.arange(n)] = np.inf
+        certain = scores.min(axis=0) - best > doubt(x[d], screen.lengths[labels], screen.error)
+        labels[~certain] = self._directly(points[~certain])
+        return labels

@@ -1,78 +1,132 @@
-"""Weighted points in memory, and every pass that `KMeans` makes over them."""
+"""Weighted points in memory, and the passes over them. Each pass goes block by block."""
 
-from functools import reduce
-from operator import add
+from collections.abc import Callable, Iterable
 from types import ModuleType
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kmeans_lab.engine import plain
-from kmeans_lab.engine.step import FastStep
 from kmeans_lab.engine.tally import Tally
-from kmeans_lab.engine.threads import CELLS, blocks, each
+from kmeans_lab.engine.threads import CELLS, Result, blocks, each
 from kmeans_lab.validation import Labels, Points
+
+_compiled: ModuleType | None = None
+
+
+def kernels_for(n: int, d: int, k: int, *, fitting: bool) -> ModuleType:
+    """The compiled kernels if this process has them already, or if the work is worth the wait."""
+    global _compiled
+    if d > 4096:  # a tile would outgrow the processor's cache, and BLAS wins
+        return plain
+    large = n >= 40_000 or (n >= 4000 and n * d * k >= 1e7) if fitting else n * (d + k) >= 1e8
+    if large and not _compiled:
+        from kmeans_lab.engine import compiled
+
+        _compiled = compiled
+    return _compiled or plain
+
+
+class Source(Protocol):
+    """Points that can be visited piece by piece: a `Table`, or the chunks of a Dask array."""
+
+    shape: tuple[int, int]
+
+    def map(self, function: Callable[..., Result], *arguments: Any) -> Iterable[Result]:
+        """`function(piece, *arguments)` for each piece in order, a piece being a `Table`."""
 
 
 class Table:
-    """Points and their weights. Each pass works block by block, so it needs little memory."""
-
     def __init__(
-        self, points: Points, weights: NDArray | None, kernels: ModuleType = plain
+        self, points: Points, weights: NDArray | None, kernels: ModuleType, place: int = 0
     ) -> None:
-        self.points = points
+        self.points, self.shape = points, (len(points), points.shape[1])
         self.weights = np.broadcast_to(1.0, len(points)) if weights is None else weights
         self.kernels = kernels
+        self.place = place  # tells one piece from another, so each can draw its own numbers
 
     def __len__(self) -> int:
         return len(self.points)
 
-    def blocks(self, k: int = 0, n: int | None = None) -> list[slice]:
-        return blocks(len(self) if n is None else n, CELLS // (self.points.shape[1] + k))
+    def __getitem__(self, rows: slice) -> "Table":
+        return Table(self.points[rows], self.weights[rows], self.kernels, rows.start)
 
-    def step(self) -> FastStep:
-        return FastStep(self)
+    def weighty(self) -> "Table":
+        """The table without its rows of weight 0, which must play no part in a fit."""
+        if self.weights.all():
+            return self
+        kept = self.weights > 0
+        return Table(self.points[kept], self.weights[kept], self.kernels, self.place)
+
+    def blocks(self, k: int = 0) -> list[slice]:
+        """Blocks small enough that a copy of one, and its distances to k centroids, are cheap."""
+        return blocks(len(self), CELLS // (self.shape[1] + k))
+
+    def shares(self, k: int) -> list[slice]:
+        """Blocks for `Nearest`, each enough work to be worth a thread. They change no result."""
+        if self.kernels is plain:  # BLAS has threads of its own
+            return blocks(len(self), 2**20)
+        work = len(self) * (self.shape[1] + 4) * (k + 32)  # in multiplications, roughly
+        count = 1 if work < 2**23 else 2 if work < 2**27 else 4 if work < 2**29 else 16
+        return blocks(len(self), min(-(-len(self) // count), 2**17))
+
+    def map(self, function: Callable[..., Result], *arguments: Any) -> Iterable[Result]:
+        parts = blocks(len(self), min(2**16, 8 * CELLS // self.shape[1]))
+        return each(lambda rows: function(self[rows], *arguments), parts)
 
     def labels(self, centroids: Points) -> Labels:
-        return self.step().assign(centroids)[0]
+        labels = np.full(len(self), -1, dtype=np.int32)
+        nearest = self.kernels.Nearest(centroids, None)
+
+        def label(rows: slice) -> None:
+            leads = np.zeros(rows.stop - rows.start, dtype=np.float32)
+            nearest.relabel(self.points[rows], labels[rows], leads)
+
+        list(each(label, self.shares(len(centroids))))
+        return labels
 
     def distances(self, centroids: Points) -> Points:
-        return np.sqrt(self.kernels.distances(self.points, centroids).T)
+        """The distance, not squared, from every point to every centroid, as an (n, k) array."""
+        kind = np.float32 if self.points.dtype == np.float32 else np.float64
+        out = np.empty((len(self), len(centroids)), dtype=kind)
 
-    def errors(self, rows: slice, labels: Labels, centroids: Points) -> NDArray[np.floating]:
-        return self.kernels.errors(self.points[rows], labels[rows], centroids)
+        def measure(rows: slice) -> None:
+            squares = self.kernels.distances(self.points[rows], centroids)
+            out[rows] = np.sqrt(squares, out=squares).T
 
-    def inertia(self, labels: Labels, centroids: Points) -> float:
+        list(each(measure, self.blocks(len(centroids))))
+        return out
+
+    def errors(self, centroids: Points, labels: Labels) -> NDArray:
+        """The squared distance from each point to its own centroid."""
+        return self.kernels.errors(self.points, labels, centroids)
+
+    def inertia(self, centroids: Points, labels: Labels | None = None) -> float:
+        known = self.labels(centroids) if labels is None else labels
+
         def total(rows: slice) -> float:
-            return (self.errors(rows, labels, centroids) * self.weights[rows]).sum()
+            return (self[rows].errors(centroids, known[rows]) * self.weights[rows]).sum()
 
         return float(sum(each(total, self.blocks())))
 
+    def add(self, rows: Labels, labels: Labels, anchors: Points, totals: Points) -> None:
+        self.kernels.add(self.points, self.weights, rows, labels, anchors, totals)
+
     def tally(self, labels: Labels, k: int) -> Tally:
-        def count(rows: slice) -> Tally:
-            return Tally.of(self.kernels, self.points[rows], self.weights[rows], labels[rows], k)
+        """Count every point afresh, in order, so that no block or thread affects the sums."""
+        parts, members = blocks(len(self), 2**16), np.zeros(k, dtype=np.intp)
+        for rows in parts:
+            members[labels[rows]] = np.arange(rows.start, rows.stop)
+        tally = Tally(self.points[members].astype(float), np.zeros((k, self.shape[1] + 2)))
+        for rows in parts:
+            self.add(np.arange(rows.start, rows.stop), labels[rows], tally.anchors, tally.totals)
+        return tally
 
-        return reduce(add, each(count, self.blocks()))
-
-    def farthest(self, labels: Labels, centroids: Points, count: int) -> tuple[NDArray, Points]:
-        errors = self.errors(slice(None), labels, centroids)
-        rows = np.argsort(-errors, kind="stable")[:count]
+    def farthest(self, centroids: Points, means: Points, count: int) -> tuple[NDArray, Points]:
+        """The errors and the points of the few that are farthest from their cluster's mean."""
+        errors = self.errors(means, self.labels(centroids))
+        rows = np.flatnonzero(errors >= np.sort(errors)[-count:][0])
+        rows = rows[np.argsort(-errors[rows], kind="stable")[:count]]
         rows = rows[errors[rows] > 0]
         return errors[rows], self.points[rows]
-
-    def random_start(self, k: int, rng: np.random.Generator) -> Points:
-        rows = rng.choice(len(self), k, replace=False, p=self.weights / self.weights.sum())
-        return self.points[rows].astype(float)
-
-    def plus_plus_start(self, k: int, rng: np.random.Generator) -> Points:
-        errors, chosen = np.full(len(self), np.inf), []
-        for index in range(k):
-            ends = np.cumsum(self.weights * errors if index else self.weights)
-            draws = rng.random(2 + int(np.log(k)) if index else 1) * ends[-1]
-            rows = np.minimum(ends.searchsorted(draws, side="right"), len(self) - 1)
-            trials = self.kernels.distances(self.points, self.points[rows].astype(float))
-            np.minimum(trials, errors, out=trials)
-            best = (trials * self.weights).sum(axis=1).argmin()
-            errors = trials[best]
-            chosen.append(rows[best])
-        return self.points[chosen].astype(float)

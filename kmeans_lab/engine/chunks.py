@@ -1,0 +1,123 @@
+"""The points and the step for a Dask array: map over the chunks, then add up.
+
+A task keeps nothing between rounds and depends only on its chunk and the centroids, so if a
+worker is lost, Dask simply runs its tasks again.
+"""
+
+from collections.abc import Callable
+from functools import reduce
+from operator import add
+from typing import Any
+
+import dask
+import dask.array as da
+import numpy as np
+
+from kmeans_lab.engine.entrance import as_table
+from kmeans_lab.engine.step import FastStep, refilled_means
+from kmeans_lab.engine.table import Table
+from kmeans_lab.engine.tally import Tally
+from kmeans_lab.engine.threads import Result
+from kmeans_lab.validation import Points
+
+
+class Chunks:
+    """A Dask array and its weights, cut into chunks of whole rows. Nothing is computed yet."""
+
+    def __init__(self, points: da.Array, weights: Any, k: int, *, fitting: bool) -> None:
+        if not isinstance(points, da.Array):
+            raise TypeError("X is not a Dask array; for a Dask DataFrame, use X.to_dask_array().")
+        if points.ndim != 2 or not points.shape[1] > 0:
+            raise ValueError(
+                f"X must have rows and a known number of columns, but has shape {points.shape}; "
+                "use X[:, None] for a single column, or X.compute_chunk_sizes()."
+            )
+        self.points = points.rechunk({1: -1})
+        self.k, self.fitting = k, fitting
+        chunks = self.points.to_delayed().ravel()
+        shares = [None] * len(chunks) if weights is None else self._cut_alike(weights)
+        self.pieces = list(zip(chunks, shares))
+        self.shape: tuple[int, int] = points.shape
+
+    def _cut_alike(self, weights: Any) -> list[Any]:
+        weights, rows = da.asarray(weights), self.points.chunks[0]
+        if weights.ndim == 0:
+            return [weights] * len(rows)
+        if np.isnan(sum(rows) + weights.size):
+            raise ValueError(
+                "sample_weight cannot be lined up with chunks of unknown size; "
+                "call .compute_chunk_sizes() on X and on sample_weight first."
+            )
+        if weights.shape != (sum(rows),):
+            raise ValueError(
+                f"X has {sum(rows)} rows, but sample_weight has shape {weights.shape}; "
+                "give one weight for each row."
+            )
+        return list(weights.rechunk((rows,)).to_delayed())
+
+    def weighty(self) -> "Chunks":
+        """Count the rows of weight above 0, the only ones that `map` visits. One pass."""
+        self.shape = sum(self.map(len)), self.shape[1]
+        return self
+
+    def step(self) -> "ChunkStep":
+        return ChunkStep(self)
+
+    def map(self, function: Callable[..., Result], *arguments: Any) -> list[Result]:
+        """One task for each chunk. Only what the function returns comes back."""
+        k, fitting = self.k, self.fitting
+
+        def visit(points: Any, weights: Any, place: int, arguments: tuple) -> list[Result]:
+            piece = as_table(points, weights, k, fitting=fitting).weighty()
+            piece.place = place
+            return [function(piece, *arguments)] if len(piece) else []
+
+        task, shared = dask.delayed(visit), dask.delayed(arguments, traverse=False)
+        tasks = [task(*piece, place, shared) for place, piece in enumerate(self.pieces)]
+        return [result for results in dask.compute(*tasks) for result in results]
+
+    def labels(self, centroids: Points) -> da.Array:
+        return self._lazily(Table.labels, centroids, drop_axis=1)
+
+    def distances(self, centroids: Points) -> da.Array:
+        chunks = self.points.chunks[0], (len(centroids),)
+        return self._lazily(Table.distances, centroids, chunks=chunks)
+
+    def _lazily(self, method: Callable[..., Any], centroids: Points, **layout: Any) -> da.Array:
+        fitting = self.fitting
+
+        def visit(points: Any) -> Any:
+            return method(as_table(points, None, len(centroids), fitting=fitting), centroids)
+
+        meta = visit(np.zeros((0, centroids.shape[1]), dtype=self.points.dtype))
+        return self.points.map_blocks(visit, meta=meta, **layout)
+
+    def inertia(self, centroids: Points) -> float:
+        return sum(self.map(Table.inertia, centroids))
+
+
+class ChunkStep:
+    """`FastStep` on every chunk. Its labels are lazy: only tallies and counts travel."""
+
+    def __init__(self, chunks: Chunks) -> None:
+        self.chunks = chunks
+        self.previous: Points | None = None
+
+    def assign(self, centroids: Points) -> tuple[da.Array, int]:
+        tallies, changes = zip(*self.chunks.map(_one_round, self.previous, centroids))
+        self.previous, self.tally = centroids, reduce(add, tallies)
+        return self.chunks.labels(centroids), sum(changes)
+
+    def update(self, labels: da.Array, centroids: Points) -> Points:
+        return refilled_means(self.chunks, self.tally, centroids)
+
+    def inertia(self, labels: da.Array, centroids: Points) -> float:
+        return self.chunks.inertia(centroids)
+
+
+def _one_round(piece: Table, previous: Points | None, centroids: Points) -> tuple[Tally, int]:
+    step = FastStep(piece)
+    if previous is not None:
+        step.assign(previous)  # last round's labels are worked out again, not stored
+    labels, changed = step.assign(centroids)
+    return piece.tally(labels, len(centroids)), changed

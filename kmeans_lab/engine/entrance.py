@@ -1,0 +1,78 @@
+"""Turn an array and its weights into a `Table`, or say how to put them right."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import issparse
+from sklearn.utils import check_array
+
+from kmeans_lab.engine.table import Table, kernels_for
+from kmeans_lab.engine.threads import each
+
+LARGEST = 1e100  # leaves room to square, weigh and add up
+KINDS = [np.float64, np.float32, np.uint8]  # used as they are; any other becomes float64
+
+
+def as_table(X: Any, weights: Any, k: int, *, fitting: bool, name: str = "X") -> Table:
+    """The points are not copied if the kernels can read them, and are never written to."""
+    points = _as_numbers(X, name)
+    kernels = kernels_for(*points.shape, k, fitting=fitting)
+    table = Table(points, None if weights is None else _as_weights(weights, len(points)), kernels)
+
+    def is_sound(rows: slice) -> bool:
+        return float(points[rows].min()) >= -LARGEST and float(points[rows].max()) <= LARGEST
+
+    if not all(each(is_sound, table.blocks())):
+        row, column = np.argwhere(~(np.abs(points) <= np.float64(LARGEST)))[0]
+        value = points[row, column]
+        if np.isnan(value):
+            fault = "NaN (a gap)", "fill the gaps, say with SimpleImputer, or drop those rows"
+        elif np.isinf(value):
+            fault = "infinity", "replace it or drop the row"
+        else:
+            fault = f"{value}, too large to square and add up,", "rescale it or drop the row"
+        heading = X.columns[column] if hasattr(X, "columns") else int(column)
+        raise ValueError(
+            f"{name} contains {fault[0]} in row {row}, column {heading!r}; {fault[1]}."
+        )
+    return table
+
+
+def _as_numbers(X: Any, name: str) -> NDArray:
+    if issparse(X):
+        raise TypeError(
+            f"{name} is sparse, but KMeans needs dense data; use {name}.toarray(), or shrink it "
+            "first with TruncatedSVD."
+        )
+    if np.ma.is_masked(X):
+        X = X.astype(float).filled(np.nan)
+    if getattr(getattr(X, "dtype", None), "kind", "") in ("m", "M"):
+        raise ValueError(f"{name} holds dates or durations; turn them into numbers, such as days.")
+    try:
+        points = check_array(X, dtype=KINDS, ensure_all_finite=False, ensure_min_samples=0)
+    except (TypeError, ValueError) as error:
+        is_frame = hasattr(X, "select_dtypes") and X.ndim == 2
+        columns = list(X.select_dtypes(exclude=["number", "bool"])) if is_frame else []
+        if not columns and "could not convert" not in str(error):
+            raise
+        raise ValueError(
+            f"{name} must hold only numbers, but has text or dates in {columns or 'it'} ({error}); "
+            "leave those columns out, or encode them, say with OneHotEncoder."
+        ) from None
+    return np.require(points, requirements="A")
+
+
+def _as_weights(weights: Any, n: int) -> NDArray:
+    weights = np.require(np.asarray(weights), float, "A")
+    if weights.shape not in ((), (n,)):
+        raise ValueError(
+            f"X has {n} rows, but sample_weight has shape {weights.shape}; "
+            "give one weight for each row."
+        )
+    if not 0 <= weights.min(initial=0) <= weights.max(initial=0) <= 1e50:
+        raise ValueError(
+            "sample_weight has a negative value, NaN, infinity or a value above 1e50; "
+            "give each row a weight from 0 to 1e50."
+        )
+    return np.broadcast_to(weights, n)

@@ -1,0 +1,26 @@
+"""A line of progress that appears only once a fit has taken a while."""
+
+from math import inf
+from time import monotonic
+from typing import Any
+
+PATIENCE = 3.0  # seconds
+
+
+class Progress:
+    def __init__(self, verbose: Any) -> None:
+        self.due = monotonic() + (PATIENCE if verbose == "auto" else 0 if verbose else inf)
+        self.line: Any = None
+
+    def __call__(self, news: str) -> None:
+        if self.line is not None:
+            self.line.set_description_str(news, refresh=False)
+            self.line.update()  # redraws a few times a second at most
+        elif monotonic() >= self.due:
+            from tqdm import tqdm
+
+            self.line = tqdm(desc=news, bar_format="KMeans: {desc}", miniters=1)
+
+    def close(self) -> None:
+        if self.line is not None:
+            self.line.close()

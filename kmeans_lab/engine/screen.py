@@ -1,0 +1,44 @@
+"""Distances from a matrix product in float32, with a bound on the digits that it loses.
+
+Identity: |x - c|^2 = |x|^2 + (|c|^2 - 2 x.c). Call the bracket the score: the nearest centroid
+has the lowest. Rounding can move a score by up to `error` * (|c|^2 + 2 |x| |c|), so that much is
+taken off every score. A winner that still wins with twice as much added back is certain. Any
+other point is a close call, to be measured by direct differences.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kmeans_lab.validation import Points
+
+
+class Screen(NamedTuple):
+    origin: NDArray  # (d,) x and c are measured from here, so that they are short...
+    scale: float  # ...and multiplied by this, so that float32 can hold their squares
+    factors: NDArray  # (k, d + 2): score = factors @ (x, |x|, 1)
+    lengths: NDArray  # (k,) |c|
+    error: float
+
+
+def screen_for(centroids: Points) -> Screen:
+    k, d = centroids.shape
+    origin = np.sort(centroids[:: 1 + k // 16], axis=0)  # a median: an outlier cannot drag it
+    origin = origin[len(origin) // 2]
+    offsets = centroids - origin
+    scale = 2.0**40 / max(np.abs(offsets).max(), 1e-110)
+    offsets *= scale
+    lengths = np.sqrt(np.einsum("kd,kd->k", offsets, offsets))
+    error = (d + 10) * 2.0**-24  # one rounding for each term of the sum, and some to spare
+    factors = np.empty((k, d + 2), dtype=np.float32)
+    factors[:, :d] = -2 * offsets
+    factors[:, d] = -2 * error * lengths
+    factors[:, d + 1] = (1 - error) * lengths**2
+    return Screen(origin, scale, factors, lengths.astype(np.float32), error)
+
+
+def doubt(x_length: Any, c_length: Any, error: float) -> Any:
+    """How far a winning score must be ahead to be certain. It takes numbers or arrays."""
+    rounding = 2 * error * c_length * (c_length + 2 * x_length)
+    return rounding + 1e-8 * error * x_length**2 + 1e-20  # float64's own rounding; underflow
