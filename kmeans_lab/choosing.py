@@ -86,11 +86,16 @@ def gap(
 
 
 def featureless(points: Points, rng: np.random.Generator) -> Points:
-    """As many points, spread evenly through a box that is turned to fit the real ones closely."""
+    """As many points, spread evenly through a box round the real ones.
+
+    The box is upright, or turned along the data's principal axes if that makes it smaller.
+    """
     middle = points.mean(axis=0)
     axes = np.linalg.svd(points - middle, full_matrices=False).Vh
     axes *= np.sign(axes @ np.linspace(1, 2, axes.shape[1]))[:, None]  # SVD picks signs at will
     turned = (points - middle) @ axes.T
+    if np.linalg.norm(np.ptp(turned, axis=0)) >= np.linalg.norm(np.ptp(points, axis=0)):
+        return rng.uniform(points.min(axis=0), points.max(axis=0), points.shape)
     return rng.uniform(turned.min(axis=0), turned.max(axis=0), turned.shape) @ axes + middle
 
 

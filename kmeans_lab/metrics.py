@@ -1,15 +1,17 @@
 """The silhouette: how much nearer each point is to its own cluster than to the next."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
-from kmeans_lab.validation import as_points
+from kmeans_lab.engine.threads import CELLS, blocks, each
+from kmeans_lab.validation import Points, as_points
 
 MOST_POINTS = 200_000  # every pair is measured, so the time grows with n squared
-CELLS = 2**20  # distances held at once
+WIDE = 32  # from this many columns up, a matrix product beats direct differences
 
 
 def silhouette(points: Any, labels: Any) -> float:
@@ -40,15 +42,42 @@ def silhouettes(points: Any, labels: Any) -> NDArray[np.floating]:
         raise ValueError("The silhouette compares clusters, so give labels for at least two.")
 
     # A power of two changes no digit and no ratio, and keeps tiny squares from vanishing.
-    points = np.ldexp(points, -np.frexp(np.ptp(points, axis=0).max())[1])
-    by_cluster, firsts = points[np.argsort(codes, kind="stable")], np.cumsum(sizes) - sizes
-    scores = np.zeros(n)
-    for rows in np.array_split(np.arange(n), min(n, 1 + n * n // CELLS)):
-        totals = np.add.reduceat(cdist(points[rows], by_cluster), firsts, axis=1)  # (rows, k)
-        own, others = (np.arange(len(rows)), codes[rows]), sizes[codes[rows]] - 1
+    order = np.argsort(codes, kind="stable")
+    points = np.ldexp(points[order], -np.frexp(np.ptp(points, axis=0).max())[1])
+    codes, scores, distances = codes[order], np.zeros(n), _ruler(points)
+
+    def score(rows: slice) -> None:
+        totals = np.zeros((len(codes[rows]), len(sizes)))  # each row's distances to each cluster
+        for part in blocks(n, 1024):
+            present, firsts = np.unique(codes[part], return_index=True)
+            totals[:, present] += np.add.reduceat(distances(rows, part), firsts, axis=1)
+        own, others = (np.arange(len(totals)), codes[rows]), sizes[codes[rows]] - 1
         a = totals[own] / np.maximum(others, 1)
         totals[own] = np.inf
         b = (totals / sizes).min(axis=1)
         defined = (others > 0) & (np.maximum(a, b) > 0)
-        scores[rows[defined]] = (b - a)[defined] / np.maximum(a, b)[defined]
+        scores[order[rows][defined]] = (b - a)[defined] / np.maximum(a, b)[defined]
+
+    share = each if points.shape[1] < WIDE else map  # a matrix product has threads of its own
+    list(share(score, blocks(n, min(256, 8 * CELLS // len(sizes)))))
     return scores
+
+
+def _ruler(points: Points) -> Callable[[slice, slice], NDArray[np.floating]]:
+    """A function for the distances between two blocks of points: `cdist`, to about ten digits."""
+    if points.shape[1] < WIDE:
+        return lambda rows, others: cdist(points[rows], points[others])
+    centred = points - points[0]
+    lengths = np.einsum("nd,nd->n", centred, centred)
+
+    def by_product(rows: slice, others: slice) -> NDArray[np.floating]:
+        squares = (-2 * centred[rows]) @ centred[others].T  # |x - y|^2 = |x|^2 - 2 x.y + |y|^2
+        squares += lengths[rows, None]
+        squares += lengths[others]
+        close = squares <= 1e-5 * lengths[rows, None]  # most digits cancelled: measure directly
+        for row in np.flatnonzero(close.any(axis=1)):
+            x, y = points[rows][[row]], points[others][close[row]]
+            squares[row, close[row]] = cdist(x, y, "sqeuclidean")[0]
+        return np.sqrt(squares, out=squares)
+
+    return by_product

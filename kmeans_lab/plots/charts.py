@@ -10,6 +10,7 @@ from kmeans_lab.plots.style import GREY, colour, marker, number
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.axis import Axis
 
 INK = "#44506B"  # for marks that stand for no cluster
 
@@ -24,6 +25,7 @@ def curves(
     mark: float | None = None,
     errors: Any = None,
     log: bool = False,
+    from_zero: bool = True,
 ) -> Picture:
     """One curve, or a dict of named curves. `mark` is the x of a dashed line; `errors` are bars."""
     xs = np.array(list(x))
@@ -43,6 +45,11 @@ def curves(
         if xs.dtype.kind == "i":
             axes.locator_params(axis="x", integer=True)
         axes.set(title=title, xlabel=xlabel, ylabel=ylabel, yscale="log" if log else "linear")
+        if log:
+            _plain_log_ticks(axes.yaxis)
+        elif from_zero:
+            axes.update_datalim([(xs[0], 0)])
+            axes.autoscale_view()
 
     def describe(values: np.ndarray) -> str:
         if len(values) <= 12:
@@ -89,19 +96,30 @@ def _bars(
         if log:
             left = min(lengths) / 3
             axes.set_xlim(left, max(lengths) * (max(lengths) / left) ** 0.3)
-            axes.xaxis.set_major_formatter(lambda value, _: number(value))
-            axes.xaxis.set_minor_formatter("")
+            _plain_log_ticks(axes.xaxis)
         axes.set(title=title, xlabel=xlabel)
 
     summary = f"Bars of {xlabel}. " + "; ".join(f"{n}: {t}" for n, t in zip(names, texts)) + "."
     return Picture(Panel(draw, titled(title, summary), (8.0, 1.0 + 0.38 * len(names))))
 
 
+def _plain_log_ticks(axis: "Axis") -> None:
+    """Label a log scale 1, 3, 10, 30 rather than with powers of ten."""
+    from matplotlib.ticker import LogLocator
+
+    axis.set_major_locator(LogLocator(subs=(1, 3)))
+    axis.set_major_formatter(lambda value, _: number(value))
+    axis.set_minor_formatter("")
+
+
 def histogram(values: Any, *, xlabel: str, ylabel: str = "count", title: str = "") -> Picture:
     """How often each value comes up, for one list of values or a dict of named lists."""
     named = values if isinstance(values, Mapping) else {xlabel: values}
     sets = {name: np.array(data, dtype=float) for name, data in named.items()}
-    edges = np.histogram_bin_edges(np.concatenate(list(sets.values())).round(9), bins=30)
+    pooled = np.concatenate(list(sets.values())).round(9)
+    edges = np.histogram_bin_edges(pooled, bins=30)
+    if np.ptp(pooled) < 60 and (pooled == pooled.round()).all():  # a bar for each whole number
+        edges = np.arange(pooled.min() - 0.5, pooled.max() + 1)
 
     def draw(axes: "Axes") -> None:
         inks = [colour(index) for index in range(len(sets))] if len(sets) > 1 else [INK]

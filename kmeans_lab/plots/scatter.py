@@ -58,7 +58,7 @@ def clusters(
     def draw(axes: "Axes") -> None:
         _draw_points(axes, xy[shown], codes[shown], legend)
         for name, point in zip(names, xy):
-            axes.annotate(name, point, xytext=(-14, -12), textcoords="offset points")
+            axes.annotate(name, point, xytext=(-14, 6), textcoords="offset points")
         if centres is not None:
             if spokes and labels is not None:
                 for point, code in zip(xy[shown], codes[shown]):
@@ -67,7 +67,10 @@ def clusters(
                 _draw_cells(axes, centres, np.vstack([xy, centres]))
             _draw_centroids(axes, centres, path)
         axes.set(title=heading, xlabel=x_name, ylabel=y_name)
-        axes.margins(0.1)
+        (left, bottom), (right, top) = axes.dataLim.get_points()  # keep crosses off the edges
+        across, up = 0.06 * (right - left), 0.06 * (top - bottom)
+        axes.update_datalim([(left - across, bottom - up), (right + across, top + up)])
+        axes.margins(0.02)
         if equal:
             axes.set_aspect("equal", adjustable="datalim")
 
