@@ -66,7 +66,8 @@ def _eight_bits(image: Image.Image) -> Image.Image:
 def quantise(image: Pixels, k: int) -> tuple[Pixels, Labels]:
     """A palette of at most k colours, and for each pixel the number of its colour."""
     pixels = image.reshape(-1, 3)
-    different = len(np.unique(pixels @ [256 * 256, 256, 1]))  # one number for each colour
-    model = KMeans(min(k, different), random_state=0, verbose=False).fit(pixels)
+    sample = np.random.default_rng(0).choice(pixels, min(len(pixels), 10_000), replace=False)
+    k = min(k, len(np.unique(sample, axis=0)))  # a logo may have fewer colours than k
+    model = KMeans(k, random_state=0).fit(sample)
     palette = model.cluster_centers_.round().astype(np.uint8)
-    return palette, model.labels_.reshape(image.shape[:2])
+    return palette, model.predict(pixels).reshape(image.shape[:2])

@@ -100,18 +100,19 @@ def test_a_wrong_choice_says_how_to_recover(options, message):
 
 
 def test_a_profile_is_in_the_original_units_and_ignores_filled_gaps():
-    table = pd.DataFrame(
-        {"x": [1.5, 2.5, None, 11, 12, 13], "y": [5, 7.5, 6] * 2, "pet": [*"cccddd"]}
-    )
-    result = profile(prepare(table), [0, 0, 0, 1, 1, 1])
-    assert result.means.x.tolist() == [2, 12] and result.sizes.tolist() == [3, 3]
+    table = pd.DataFrame({"x": [1.5, 2.5, None, 11, 12, 13], "y": [5, 7.5, 6] * 2})
+    table = pd.concat([table.assign(pet=[*"cccddd"])] * 5, ignore_index=True)
+    result = profile(prepare(table), [0, 0, 0, 1, 1, 1] * 5)
+    assert result.means.x.tolist() == [2, 12] and result.sizes.tolist() == [15, 15]
     assert result.lines[:3] == [
-        "Cluster 0: 3 rows (50%)",
-        "  low x: mean 2.0, against 8.0 overall",
+        "Cluster 0: 15 rows (50%)",
+        "  low x: mean 2.0, against 12.0 in the other rows",
         "  mostly pet = c: 100%, against 50% overall (not used to cluster)",
     ]
+    assert "pet" not in repr(profile(prepare(table.head(6)), [0, 0, 0, 1, 1, 1]))  # could be luck
+    assert repr(profile(prepare(table), [0] * 30)) == "Cluster 0: 30 rows (100%)"
     picture = plots.profiles(result)
-    assert "x: 2.0, 12.0." in repr(picture)
+    assert "x: 2.0; 12.0." in repr(picture)
     assert [text.get_text() for text in picture.figure().axes[0].texts][:2] == ["2.0", "12.0"]
 
 

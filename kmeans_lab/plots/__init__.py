@@ -7,6 +7,7 @@ from kmeans_lab.plots.images import image, palette, tiles
 from kmeans_lab.plots.picture import Picture, grid
 from kmeans_lab.plots.profiles import profiles
 from kmeans_lab.plots.scatter import clusters, rounds
+from kmeans_lab.plots.slider import slider
 
 __all__ = [
     "Picture",
@@ -23,6 +24,7 @@ __all__ = [
     "rounds",
     "shapes",
     "silhouettes",
+    "slider",
     "sweep",
     "tiles",
     "timings",

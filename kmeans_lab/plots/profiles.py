@@ -36,8 +36,9 @@ def profiles(result: Any, *, title: str = "Mean of each cluster") -> Picture:
         key = "standard deviations\nfrom the overall mean"
         axes.figure.colorbar(mesh, ax=axes, label=key, extend="both", ticks=[-2, -1, 0, 1, 2])
 
-    summary = f"{len(heads)} clusters." + "".join(
-        f" {name}: {', '.join(row)}." for name, row in zip(sides, texts)
+    by_size = np.argsort(-result.sizes.to_numpy(), kind="stable")  # their numbers are luck
+    summary = f"{len(heads)} clusters, from the largest to the smallest." + "".join(
+        f" {name}: {'; '.join(row[by_size])}." for name, row in zip(sides, texts)
     )
     size = (3.6 + 1.1 * len(heads), max(2.6, 1.3 + 0.4 * len(sides)))
     return Picture(Panel(draw, titled(title, summary), size))

@@ -23,7 +23,8 @@ TOO_MANY = (
 SEPARATORS = "\t;|,"  # the comma comes last, because it also turns up inside numbers
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", "cp932", "cp949", "gb18030"]
 ENCODINGS += [f"cp{number}" for number in (1250, 1251, 1252, 1253, 1255, 1256)]
-HEAD_START = {"utf_8": 2, "cp1252": 0.15}  # a table has too few words to judge by, so go by odds
+# A table has too few words to tell encodings apart, so the common ones get a head start.
+HEAD_START = {"utf_8": 2, "cp1252": 0.15, "cp1251": 0.01}
 WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how .xlsx and .xls files begin
 
 Row = list[Any]  # text; from a workbook, also numbers, dates and booleans

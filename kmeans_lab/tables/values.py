@@ -59,7 +59,7 @@ class Numbers:
     """A column that can be read as numbers, and the decimal marks that would allow it."""
 
     stored: NDArray[np.floating]  # a workbook's true numbers; NaN elsewhere
-    written: list[int]  # the places of numbers that are written as text
+    written: NDArray[np.intp]  # the places of numbers that are written as text
     text: str  # those numbers, one on each line
     marks: list[str]
 
@@ -70,7 +70,7 @@ class Numbers:
 
     def read(self, mark: str) -> NDArray[Any]:
         values = self.stored.copy()
-        if self.written:
+        if self.text:
             plain = self.text.translate(str.maketrans(mark, ".", ".,'’ ".replace(mark, "")))
             values[self.written] = np.array(plain.split("\n"), dtype=float)
         whole = np.all((values == np.floor(values)) & (np.abs(values) < 2**53))
@@ -87,7 +87,7 @@ def as_numbers(cells: Sequence[Any]) -> Numbers | None:
     rest = {place: str(cells[place]).strip() for place in np.flatnonzero(np.isnan(stored)).tolist()}
     written = [place for place, cell in rest.items() if cell.lower() not in NUMBER_GAPS]
     if not written:
-        return Numbers(stored, [], "", list(NUMBER))
+        return Numbers(stored, np.array([], int), "", list(NUMBER))
     text = "\n".join(rest[place] for place in written)
     if text.count("\n") >= len(written):
         return None
@@ -99,4 +99,6 @@ def as_numbers(cells: Sequence[Any]) -> Numbers | None:
     if "(" in text or "-\n" in text + "\n":
         text = NEGATIVE.sub(r"-\1\2", text)
     marks = [m for m in NUMBER if re.fullmatch(rf"(?:{NUMBER[m]}\n)*+", text + "\n", re.ASCII)]
-    return Numbers(stored, written, text, marks) if marks and not CODE.search(text) else None
+    if not marks or CODE.search(text):
+        return None
+    return Numbers(stored, np.array(written), text, marks)

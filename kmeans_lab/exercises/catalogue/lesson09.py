@@ -1,0 +1,108 @@
+"""Exercises for lesson 09."""
+
+import numpy as np
+
+from kmeans_lab.exercises.declare import exercise, mistake
+from kmeans_lab.validation import Labels, Points
+
+NAME = "original_units"
+
+
+@exercise(
+    NAME,
+    probes=lambda rng: [
+        (np.array([[1.0, -0.5]]), np.array([40.0, 4000]), np.array([5.0, 800])),
+        (rng.normal(size=(3, 4)), rng.uniform(10, 99, 4), rng.uniform(2, 9, 4)),
+    ],
+    hints=[
+        "A z-score is `(value - mean) / sd`. Solve that for the value.",
+        "Undo the last step first: multiply by the standard deviations, then add the means.",
+    ],
+)
+def original_units(centroids: Points, means: Points, sds: Points) -> Points:
+    """Return the (k, d) centroids, which are z-scores, in the columns' own units."""
+    return centroids * sds + means
+
+
+@mistake(NAME, "mean forgotten", "A z-score of 0 should come back as the column's mean.")
+def _(centroids: Points, means: Points, sds: Points) -> Points:
+    return centroids * sds
+
+
+@mistake(NAME, "wrong order", "Scaling divided last, so multiply first and add afterwards.")
+def _(centroids: Points, means: Points, sds: Points) -> Points:
+    return (centroids + means) * sds
+
+
+@mistake(NAME, "scaled again", "That is the way to z-scores. You want the way back.")
+def _(centroids: Points, means: Points, sds: Points) -> Points:
+    return (centroids - means) / sds
+
+
+NAME = "telling_column"
+
+
+@exercise(
+    NAME,
+    probes=lambda rng: [
+        (np.array([[500.0, 1], [100, 2], [300, 8], [100, 9]]), np.array([0, 0, 1, 1]), 0),
+        *(
+            (rng.normal(size=(12, 5)) * [1, 10, 100, 3, 1000] + 50, np.arange(12) % 3, cluster)
+            for cluster in (0, 1, 2, 0, 1, 2)
+        ),
+    ],
+    hints=[
+        "Subtract each column's overall mean from its mean in `values[labels == cluster]`.",
+        "Divide by `values.std(axis=0)` to make the columns comparable, and take `abs` before "
+        "`argmax`: a very low mean tells as much as a very high one.",
+    ],
+)
+def telling_column(values: Points, labels: Labels, cluster: int) -> int:
+    """Return the number of the column that sets this cluster apart the most."""
+    shift = values[labels == cluster].mean(axis=0) - values.mean(axis=0)
+    return int(np.abs(shift / values.std(axis=0)).argmax())
+
+
+@mistake(NAME, "unscaled", "Grams beat millimetres unless you divide by each column's spread.")
+def _(values: Points, labels: Labels, cluster: int) -> int:
+    return int(np.abs((values - values.mean(axis=0))[labels == cluster].mean(axis=0)).argmax())
+
+
+@mistake(NAME, "signed", "A cluster can also stand out by being low. Take `abs`.")
+def _(values: Points, labels: Labels, cluster: int) -> int:
+    scores = (values - values.mean(axis=0)) / values.std(axis=0)
+    return int(scores[labels == cluster].mean(axis=0).argmax())
+
+
+NAME = "worst_fit"
+
+
+@exercise(
+    NAME,
+    probes=lambda rng: [
+        (np.array([[0.0], [3], [9], [11]]), np.array([0, 0, 1, 1]), np.array([[1.0], [10]])),
+        *((rng.normal(size=(12, 4)), np.arange(12) % 3, rng.normal(size=(3, 4))) for _ in range(4)),
+    ],
+    hints=[
+        "`centroids[labels]` gives each point's own centroid, as an (n, d) array.",
+        "Subtract it from the points, square, sum along `axis=1`, and take the `argmax`.",
+    ],
+)
+def worst_fit(points: Points, labels: Labels, centroids: Points) -> int:
+    """Return the row number of the point that is farthest from its own centroid."""
+    return int(((points - centroids[labels]) ** 2).sum(axis=1).argmax())
+
+
+@mistake(NAME, "best fit", "That row is the nearest to its centroid. Use `argmax`.")
+def _(points: Points, labels: Labels, centroids: Points) -> int:
+    return int(np.linalg.norm(points - centroids[labels], axis=1).argmin())
+
+
+@mistake(NAME, "any centroid", "Measure each point from its own centroid only.")
+def _(points: Points, labels: Labels, centroids: Points) -> int:
+    return int(np.linalg.norm(points[:, None] - centroids, axis=2).max(axis=1).argmax())
+
+
+@mistake(NAME, "no axis", "Summed with no axis, the squares make one number. Give `axis=1`.")
+def _(points: Points, labels: Labels, centroids: Points) -> int:
+    return int(((points - centroids[labels]) ** 2).sum().argmax())
