@@ -11,7 +11,15 @@ from pkgutil import iter_modules
 
 from kmeans_lab.exercises import catalogue, core
 from kmeans_lab.exercises.checker import check
-from kmeans_lab.exercises.declare import EXERCISES, Exercise, exercise, mistake, prediction, symptom
+from kmeans_lab.exercises.declare import (
+    EXERCISES,
+    Exercise,
+    exercise,
+    mistake,
+    prediction,
+    raising,
+    symptom,
+)
 from kmeans_lab.exercises.reveal import hint, solution
 from kmeans_lab.exercises.verdict import Verdict
 
@@ -24,6 +32,7 @@ __all__ = [
     "hint",
     "mistake",
     "prediction",
+    "raising",
     "solution",
     "symptom",
 ]

@@ -2,6 +2,7 @@
 
 import dis
 import inspect
+import re
 from copy import deepcopy
 from typing import Any
 
@@ -13,7 +14,7 @@ from kmeans_lab.exercises.values import leaves, same, shape, show
 from kmeans_lab.exercises.verdict import NOT_ATTEMPTED, Verdict
 
 _EMPTY_BODY = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE", "POP_TOP"}
-_MOST_CUTS = 150  # attempts to make a failing input smaller
+_MOST_CUTS = 60  # attempts to make a failing input smaller
 
 
 def check(function: Any, exercise: str | Exercise) -> Verdict:
@@ -30,7 +31,7 @@ def check(function: Any, exercise: str | Exercise) -> Verdict:
     if not callable(function):
         nudge = "Give `check` the function itself: its name, with no brackets or quotes."
         return Verdict(task.name, mistake="not a function", nudge=nudge)
-    return (task.examine or _examine)(task, function)
+    return _examine(task, function)
 
 
 def not_attempted(task: Exercise) -> Verdict:
@@ -72,9 +73,9 @@ def _examine(task: Exercise, function: Function) -> Verdict:
                 return failure(task, tried)
         if failed := [tried for tried in trials if not is_right(task, tried)]:
             known = _recognise(task, trials, passed)
-            return failure(task, _shrink(task, function, failed[0], known, bool(passed)), known)
+            return failure(task, _smallest(task, function, failed, known, bool(passed)), known)
         passed = passed or trials
-    return Verdict(task.name, passed=True)
+    return task.afterwards(task, function) if task.afterwards else Verdict(task.name, passed=True)
 
 
 def expected(task: Exercise, probe: Probe) -> Any:
@@ -107,7 +108,7 @@ def _holds(test: Function, tried: Trial) -> bool:
 
 
 def is_unfinished(tried: Trial) -> bool:
-    """Whether the call ran into a `...` or a NotImplementedError left for the learner to replace."""
+    """Whether it ran into a `...` or a NotImplementedError that is yet to be replaced."""
     return (
         isinstance(tried.outcome.error, NotImplementedError)
         or "ellipsis'" in tried.outcome.problem
@@ -116,7 +117,7 @@ def is_unfinished(tried: Trial) -> bool:
 
 
 def _recognise(task: Exercise, trials: list[Trial], passed: list[Trial]) -> Mistake | None:
-    """The first mistake that explains every one of the trials."""
+    """The first mistake that explains the trials."""
     failed = [tried for tried in trials if not _has_right_result(task, tried)]
     if not failed:
         return None
@@ -124,10 +125,13 @@ def _recognise(task: Exercise, trials: list[Trial], passed: list[Trial]) -> Mist
     ordered = failed + [t for t in trials + passed if not any(t is other for other in failed)]
     for known in task.mistakes.values():
         for version in known.versions:
-            if all(_behaves_like(version, tried, bool(passed)) for tried in ordered):
+            alike = all(_behaves_like(version, tried, bool(passed)) for tried in ordered)
+            if alike and not is_right(task, trial(version, failed[0].probe)):
                 return known
     for known in task.mistakes.values():
         if any(all(_holds(test, tried) for tried in failed) for test in known.symptoms):
+            return known
+        if any(_raises_like(known, tried) for tried in failed):
             return known
     return None
 
@@ -141,30 +145,36 @@ def _behaves_like(version: Function, tried: Trial, at_edge: bool) -> bool:
     return same(model.result, tried.result) and model.changed.keys() <= tried.changed.keys()
 
 
-def _shrink(
-    task: Exercise, function: Function, tried: Trial, known: Mistake | None, at_edge: bool
+def _raises_like(known: Mistake, tried: Trial) -> bool:
+    return any(re.search(pattern, tried.outcome.problem) for pattern in known.errors)
+
+
+def _smallest(
+    task: Exercise, function: Function, failed: list[Trial], known: Mistake | None, at_edge: bool
 ) -> Trial:
-    """Cut the input down for as long as it fails in the same way."""
+    """Take the first failure, and cut its input down for as long as it fails in the same way."""
 
     def fails_alike(other: Trial) -> bool:
-        if is_right(task, other):
-            return False
         if known is None:
-            return _describe(task, other)[0] == _describe(task, tried)[0]
-        return any(_behaves_like(version, other, at_edge) for version in known.versions) or any(
-            _holds(test, other) for test in known.symptoms
+            alike = _describe(task, other)[0] == _describe(task, failed[0])[0]
+            return alike and not is_right(task, other)
+        return not _has_right_result(task, other) and (
+            _raises_like(known, other)
+            or any(_holds(test, other) for test in known.symptoms)
+            or any(_behaves_like(version, other, at_edge) for version in known.versions)
         )
 
-    cuts = iter(task.smaller(tried.probe) if task.smaller else ())
+    best = next(filter(fails_alike, failed), failed[0])
+    cuts = iter(task.smaller(best.probe))
     for _ in range(_MOST_CUTS):
-        if (probe := next(cuts, None)) is None or task.smaller is None:
+        if (probe := next(cuts, None)) is None:
             break
         other = trial(function, probe, seconds=0.3)
         if other.outcome.timed_out:
             break
         if fails_alike(other):
-            tried, cuts = other, iter(task.smaller(probe))
-    return tried
+            best, cuts = other, iter(task.smaller(probe))
+    return best
 
 
 def failure(task: Exercise, tried: Trial, known: Mistake | None = None) -> Verdict:

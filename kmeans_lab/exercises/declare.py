@@ -20,12 +20,13 @@ F = TypeVar("F", bound=Function)
 
 @dataclass
 class Mistake:
-    """A named mistake. It is known by behaving like a wrong version, or else by a symptom."""
+    """A named mistake. It is known by a wrong version, or else by a symptom or an error."""
 
     name: str
     nudge: str
     versions: list[Function] = field(default_factory=list)
     symptoms: list[Function] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -44,8 +45,8 @@ class Exercise:
     edge_cases: Probes = ()
     accept: Function | None = None
     seed: int | Sequence[int] = 0  # for the generator that makes the probes
-    smaller: Callable[[Probe], Iterable[Probe]] | None = None  # ways to cut down a failing input
-    examine: Callable[["Exercise", Function], Verdict] | None = None  # replaces the whole check
+    smaller: Callable[[Probe], Iterable[Probe]] = lambda _: ()  # cuts of a failing input
+    afterwards: Callable[["Exercise", Function], Verdict] | None = None  # once the probes pass
     why: str = ""  # a prediction's reasoning
     mistakes: dict[str, Mistake] = field(default_factory=dict)
     hints_given: int = 0
@@ -108,6 +109,11 @@ def mistake(exercise: str | Exercise, name: str, nudge: str) -> Callable[[F], F]
 def symptom(exercise: str | Exercise, name: str, nudge: str) -> Callable[[F], F]:
     """Declare the decorated `test(result, *arguments)` as the sign of a mistake."""
     return _adding_to(_named(exercise, name, nudge).symptoms)
+
+
+def raising(exercise: str | Exercise, name: str, nudge: str, pattern: str) -> None:
+    """Declare that an error whose message matches the regular expression is a sign of a mistake."""
+    _named(exercise, name, nudge).errors.append(pattern)
 
 
 def prediction(

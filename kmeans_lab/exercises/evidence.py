@@ -16,7 +16,7 @@ def evidence(task: Exercise, tried: Trial, right: Any) -> list[tuple[str, str]]:
     rows = [(name, _argument(value)) for name, value in zip(task.parameters, tried.probe)]
     outcome = tried.outcome
     digits = 4 if same(right, tried.result) or show(right) != show(tried.result) else 9
-    rows.append(("expected", show(right, digits)))
+    rows.append(("expected, say" if task.afterwards else "expected", show(right, digits)))
     rows.append(("you got", outcome.problem or show(tried.result, digits)))
     if outcome.timed_out:  # where it had got to, and what it had printed, are a matter of luck
         return rows
