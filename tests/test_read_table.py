@@ -2,6 +2,8 @@
 
 import datetime
 import io
+import json
+import pickle
 
 import numpy as np
 import pandas as pd
@@ -34,6 +36,7 @@ FORMS = {
     "Windows line ends": CLEAN.replace("\n", "\r\n"),
     "old Mac line ends": CLEAN.replace("\n", "\r"),
     "title": "Masses, by town\n\n" + GERMAN,
+    "title with commas": "Masses, counts, codes, towns, and more\n" + CLEAN,
     "padded title": "Masses,,,\n,,,\n" + CLEAN,
     "details": "# Exported: today\nRows:,3\n" + CLEAN,
     "sep line": "sep=;\n" + GERMAN,
@@ -132,6 +135,7 @@ def test_a_mark_that_could_be_either_is_settled_by_other_columns_or_asked_about(
         (",x,x\n0,1,2\n1,3,4\n", ["column 1", "x", "x_2"], 2),
         ("x\ty\nAnn\t1\t2\nBo\t3\t4\n", ["column 1", "x", "y"], 2),
         ("name,x\nAnn,tall\nBo,2\nCy,3\nDi,4\n", ["name", "x"], 4),
+        ("name,x,y\nAnn,ill,ill\nBo,2,2\nCy,3,3\nDi,4,4\n", ["name", "x", "y"], 4),
         ("name,x\nAnn,\nBo,2\nCy,3\nDi,\n", ["name", "x"], 4),
         ("name,pet\nAnn,cat\nBo,dog\n", ["name", "pet"], 2),
         ("kind,x\nmean,1\nkind,2\nmean,3\nkind,4\nmean,5\n", ["kind", "x"], 5),
@@ -144,7 +148,7 @@ def test_the_header_is_found_and_no_row_is_lost(text, names, rows):
 
 def test_a_first_line_that_could_be_data_is_asked_about():
     text = "Ann,1.5\nBo,2\nCy,3\n"
-    with pytest.raises(ValueError, match="header=1 .* header=0"):
+    with pytest.raises(ValueError, match="header=1, or header=0"):
         read(text)
     assert [len(read(text, header=line)) for line in (0, 1)] == [3, 2]
 
@@ -173,7 +177,7 @@ def test_a_workbook_may_mix_numbers_with_numbers_stored_as_text():
         (b"a,b\n", "no rows"),
         (b"a,b\n1,2\n3,4,5\n6,7\n", "Line 3 has 3 values"),
         (b"a,b\n1,5,2\n3,5,4\n", "Line 2 has 3 values"),
-        (b'a,b\n1,2\n"3,4\n5,6\n', 'after line 2 .* stray "'),
+        (b'a,b\n1,2\n"3,4\n5,6\n', 'From line 3 .* stray "'),
         (b"PK\x03\x04 broken", "cannot be opened as a workbook"),
         (np.random.default_rng(0).bytes(5000), "neither a workbook nor text"),
     ],
@@ -182,6 +186,12 @@ def test_a_workbook_may_mix_numbers_with_numbers_stored_as_text():
 def test_a_file_that_is_no_table_is_refused_with_the_cause(data, cause):
     with pytest.raises(ValueError, match=cause):
         read_table(io.BytesIO(data))
+
+
+def test_exporting_one_row_does_not_give_away_the_others():
+    first = read(CLEAN)[["mass"]].head(1)
+    assert b"Paulo" not in pickle.dumps(first)
+    assert json.dumps(first.attrs) == '{"origin": "upload"}'
 
 
 def test_a_missing_file_is_named(tmp_path):

@@ -111,7 +111,7 @@ def _read_text(data: bytes, separator: str | None, encoding: str) -> Cells:
         raise ValueError(f"It is not {encoding} text; give another encoding, or none.") from None
     except csv.Error as error:
         raise ValueError(
-            f"The row after line {max(cells.lines, default=0)} cannot be read ({error}); "
+            f"From line {max(cells.lines, default=0) + 1} on, it cannot be read ({error}); "
             'look there for a stray " mark.'
         ) from None
     if not encoding.lower().startswith("utf"):

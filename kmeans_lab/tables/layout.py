@@ -92,13 +92,21 @@ def _header_line(rows: list[Row], lines: list[int], numeric: list[int]) -> int:
             return 0
         raise ValueError(
             f"Line {lines[0]} holds both words and numbers, so it could be names or data; give "
-            f"header={lines[0]} if it names the columns, or header=0 if no line does."
+            f"the line that names the columns, as in header={lines[0]}, or header=0 if none does."
         )
 
-    def merit(index: int) -> tuple[int, bool, int, int]:
-        """On a tie, prefer a line that is no remark, then the first after the last empty line."""
-        is_remark = re.match(r"#|.*:$|sep=", as_text(rows[index][0]))
-        return len(set(_texts(rows[index]))), not is_remark, lines[index] - index, -index
+    width = max(map(len, rows[start:] or rows))
+
+    def merit(index: int) -> tuple[int, ...]:
+        row = rows[index]
+        return (
+            len(_texts(row)) <= width,  # commas can cut a title into many pieces
+            len(set(_texts(row))),
+            -sum(map(is_number, row)),
+            not re.match(r"#|.*:$|sep=", as_text(row[0])),  # a remark
+            lines[index] - index,  # how many empty lines lie above it
+            -index,
+        )
 
     return lines[max(range(min(start, len(rows))), key=merit)]
 
@@ -129,12 +137,10 @@ def _check_widths(names: Row, rows: list[Row], lines: list[int], separator: str)
 
 
 def _is_units(row: Row, numeric: list[int]) -> bool:
+    """Words where the numbers belong, and nothing elsewhere but perhaps the word "units"."""
     words = {column for column, cell in enumerate(row) if _is_word(cell)}
-    return (
-        bool(words & set(numeric))
-        and not any(map(is_number, row))
-        and (words <= set(numeric) or len(words & set(numeric)) > 1)
-    )
+    beside = {as_text(row[column]).lower() for column in words - set(numeric)}
+    return bool(words) and not any(map(is_number, row)) and beside <= {"unit", "units"}
 
 
 def _is_footer(row: Row, numeric: list[int], body: list[Row]) -> bool:

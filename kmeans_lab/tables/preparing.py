@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from kmeans_lab.tables.reading import origin_of
 from kmeans_lab.tables.values import CODE, is_number
 
 YES_NO = {"yes": 1, "y": 1, "true": 1, "no": 0, "n": 0, "false": 0}
@@ -67,7 +68,7 @@ def prepare(
         raise ValueError(f'gaps={gaps!r} is no choice; give "fill" or "drop".')
     if not (table.index.is_unique and table.columns.is_unique):
         raise ValueError("Some rows or columns share a name; rename them, or use reset_index().")
-    notes = list(table.attrs["origin"].notes) if "origin" in table.attrs else []
+    notes = list(origin.notes) if (origin := origin_of(table)) else []
     values = _choose_columns(table, columns, notes)
     values = _choose_rows(values, gaps, notes)
     if constant := list(values.columns[values.min().eq(values.max()) | values.isna().all()]):

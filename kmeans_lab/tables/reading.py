@@ -12,8 +12,12 @@ from kmeans_lab.tables.values import GAPS, Numbers, as_numbers, as_text
 
 
 @dataclass(eq=False)
-class Origin:
-    """The file behind a table, kept in its `attrs` so that it can be saved as it was written."""
+class Origin(str):
+    """The file behind a table, kept in its `attrs` so that it can be saved as it was written.
+
+    pandas writes `attrs` into pickles and Parquet files. There this is a string, the file's name,
+    so that exporting a few rows does not give away the rest.
+    """
 
     name: str
     data: bytes = field(repr=False)
@@ -23,6 +27,12 @@ class Origin:
     decimal: str | None
     encoding: str | None
     notes: list[str] = field(default_factory=list)
+
+    def __new__(cls, name: str, *_: Any) -> "Origin":
+        return super().__new__(cls, name)
+
+    def __reduce__(self) -> tuple[type, tuple[str]]:
+        return str, (self.name,)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Origin":
         return self  # pandas copies `attrs` at every step
@@ -93,6 +103,11 @@ def read_table(
     origin.notes = cells.notes + layout.notes
     table.attrs["origin"] = origin
     return table
+
+
+def origin_of(table: pd.DataFrame) -> Origin | None:
+    origin = table.attrs.get("origin")
+    return origin if isinstance(origin, Origin) else None
 
 
 def _names(layout: Layout) -> dict[int, str]:

@@ -14,7 +14,7 @@ import pandas as pd
 
 from kmeans_lab.tables.cells import Row
 from kmeans_lab.tables.preparing import Prepared
-from kmeans_lab.tables.reading import Origin, unused
+from kmeans_lab.tables.reading import Origin, origin_of, unused
 from kmeans_lab.tables.values import is_number
 
 FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
@@ -49,7 +49,7 @@ def save_table(prepared: Prepared, labels: Any, folder: str | PathLike[str] = ".
     table = prepared.table
     clusters = prepared.clusters(labels).reindex(table.index)
     column = unused("cluster", list(table.columns))
-    if origin := table.attrs.get("origin"):
+    if origin := origin_of(table):
         name = Path(origin.name)
         rows, first, separator, encoding = _as_written(table, origin)
     else:

@@ -2,13 +2,17 @@
 const PIECE = 2_000_000; // bytes
 
 function render({ model, el }) {
-  const label = document.createElement("label");
+  const button = document.createElement("button");
   const input = document.createElement("input");
   const status = document.createElement("div");
+  button.className = "jupyter-button mod-primary";
+  button.style.width = "auto";
+  button.textContent = `Choose your ${model.get("what")}…`;
+  button.onclick = () => input.click();
   input.type = "file";
+  input.hidden = true;
   status.role = "status";
-  label.append(`Your ${model.get("what")}: `, input);
-  el.append(label, status);
+  el.append(button, input, status);
   el.style.color = "var(--jp-content-font-color1)";
 
   const show = () => (status.textContent = model.get("status"));
@@ -20,7 +24,7 @@ function render({ model, el }) {
     if (!file) return;
     const { name, size } = file;
     const wanted = size > model.get("most_bytes") ? 0 : size; // the kernel says why not
-    input.disabled = true;
+    button.disabled = true;
     try {
       for (let start = 0; start === 0 || start < wanted; start += PIECE) {
         const piece = await file.slice(start, Math.min(start + PIECE, wanted)).arrayBuffer();
@@ -29,7 +33,7 @@ function render({ model, el }) {
     } catch {
       status.textContent = `${name} could not be read. Close it in other programs and try again.`;
     }
-    input.disabled = false;
+    button.disabled = false;
     input.value = ""; // so that a corrected file of the same name can be chosen
   };
 }

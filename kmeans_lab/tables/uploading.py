@@ -14,8 +14,8 @@ from kmeans_lab.tables.files import MOST_BYTES, TOO_LARGE
 class Upload(anywidget.AnyWidget):
     """`file` is the latest upload, or None.
 
-    ipywidgets' own button sends a file as one message, and Jupyter drops any over 10 MB without
-    a word. This one sends it in pieces.
+    ipywidgets' own button sends a file as one message, and Jupyter's server takes none over
+    10 MB. This one sends it in pieces.
     """
 
     _esm = Path(__file__).with_name("upload.js")
