@@ -20,7 +20,7 @@ def random_rows(table: Table, k: int, rng: np.random.Generator) -> Iterator[int]
 
 
 def plus_plus_rows(table: Table, k: int, rng: np.random.Generator) -> Iterator[int]:
-    """k rows by greedy k-means++: draw as `starts.plus_plus_start` does, but keep the best of a few.
+    """Greedy k-means++: draw as `starts.plus_plus_start` does, but keep the best of a few draws.
 
     Each row costs one pass. A draw picks a block by its total, and only then a row within it.
     """

@@ -1,0 +1,111 @@
+"""`Lanes`: a row of float32 numbers that the processor works on all at once, for use in Numba.
+
+Numba can turn a plain loop into vector instructions, but then keeps its running sums in memory.
+A variable of this type stays in the processor's registers, which doubles the speed. This file is
+only plumbing between Numba and its compiler, LLVM: + - * work lane by lane, as in NumPy, and a
+plain number stands for that number in every lane.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core.cgutils import get_or_insert_function
+from numba.core.codegen import get_host_cpu_features
+from numba.extending import intrinsic, models, overload, register_model
+
+LANES = 32 if "+avx512f" in get_host_cpu_features() else 16  # two of the widest registers
+VECTOR = ir.VectorType(ir.FloatType(), LANES)
+
+
+class Lanes(types.Type):
+    pass
+
+
+lanes = Lanes("Lanes")
+register_model(Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind, VECTOR))
+
+
+@intrinsic
+def load(typing: Any, array: Any, start: Any) -> Any:
+    """array[start : start + LANES], from a flat float32 array."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.load(_address(context, builder, signature, values), align=4)
+
+    return lanes(array, start), emit
+
+
+@intrinsic
+def store(typing: Any, array: Any, start: Any, x: Any) -> Any:
+    """array[start : start + LANES] = x"""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        builder.store(values[2], _address(context, builder, signature, values), align=4)
+
+    return types.void(array, start, lanes), emit
+
+
+def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    data = context.make_array(signature.args[0])(context, builder, values[0]).data
+    return builder.bitcast(builder.gep(data, [values[1]]), VECTOR.as_pointer())
+
+
+def _lane_by_lane(instructions: Callable[..., Any]) -> Any:
+    """Spread any plain numbers across the lanes, then emit the instructions."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        vectors = []
+        for kind, value in zip(signature.args, values):
+            if isinstance(kind, types.Number):
+                number = context.cast(builder, value, kind, types.float32)
+                first = builder.insert_element(VECTOR(None), number, ir.IntType(32)(0))
+                zeros = ir.VectorType(ir.IntType(32), LANES)(None)
+                value = builder.shuffle_vector(first, first, zeros)
+            vectors.append(value)
+        return instructions(builder, *vectors)
+
+    return emit
+
+
+@intrinsic
+def spread(typing: Any, number: Any) -> Any:
+    """np.full(LANES, number)"""
+    return lanes(number), _lane_by_lane(lambda builder, x: x)
+
+
+@intrinsic
+def sqrt(typing: Any, x: Any) -> Any:
+    """np.sqrt(x)"""
+
+    def root(builder: Any, x: Any) -> Any:
+        kind, name = ir.FunctionType(VECTOR, [VECTOR]), f"llvm.sqrt.v{LANES}f32"
+        return builder.call(get_or_insert_function(builder.module, kind, name), [x])
+
+    return lanes(x), _lane_by_lane(root)
+
+
+@intrinsic
+def if_less(typing: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
+    """np.where(a < b, then, otherwise)"""
+
+    def choose(builder: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
+        return builder.select(builder.fcmp_ordered("<", a, b), then, otherwise)
+
+    return lanes(a, b, then, otherwise), _lane_by_lane(choose)
+
+
+def _define(symbol: Any, instruction: str) -> None:
+    # "contract" lets a multiplication and an addition become one instruction.
+    emit = _lane_by_lane(
+        lambda builder, *ab: getattr(builder, instruction)(*ab, flags=["contract"])
+    )
+    apply = intrinsic(lambda typing, a, b: (lanes(a, b), emit))
+    overload(symbol)(lambda a, b: (lambda a, b: apply(a, b)) if lanes in (a, b) else None)
+
+
+_define(operator.add, "fadd")
+_define(operator.sub, "fsub")
+_define(operator.mul, "fmul")
