@@ -1,54 +1,58 @@
-"""The explorer: drag the centroids, step through k-means, and watch your own code run."""
+"""The explorer: drag the centroids, step through k-means, and watch your own code run.
 
+`widget` holds the controls, `board` the points, `walk` the run, `learner` the learner's functions,
+and `canvas` what the script in the browser is given to draw.
+"""
+
+from collections.abc import Callable, Sequence
 from typing import Any
 
-import numpy as np
+from IPython import get_ipython
 
-from kmeans_lab import datasets, plots
-from kmeans_lab.explorer.walk import Walk, count
-from kmeans_lab.forms import broadcast
-from kmeans_lab.plots.style import number
-from kmeans_lab.starts import random_start
-from kmeans_lab.validation import as_points, as_points_and_centroids, column_names
+from kmeans_lab.explorer.widget import Explorer
 
+__all__ = ["Explorer", "explore"]
 
-class Explorer:
-    def __init__(self, points: Any, k: int, centroids: Any, seed: int, names: Any) -> None:
-        self.points, self.names = as_points(points), names
-        self.columns = column_names(points)
-        if centroids is None:
-            self.centroids = random_start(self.points, k, np.random.default_rng(seed))
-        else:
-            self.centroids = as_points_and_centroids(points, centroids)[1]
-        walk = Walk(self.points, self.centroids, broadcast.assign, broadcast.update)
-        walk.forward()
-        self.labels, self.inertia = walk.now.labels.astype(int), walk.now.inertia or 0.0
-
-    def __repr__(self) -> str:
-        size = f"{count(len(self.points), 'point')}, k = {len(self.centroids)}"
-        return f"Explorer: {size}, step 1, inertia {number(self.inertia)}."
-
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        picture = plots.clusters(
-            self.points,
-            self.labels,
-            self.centroids,
-            columns=self.columns,
-            names=self.names,
-            borders=self.points.shape[1] <= 2,
-        )
-        return {**picture._repr_mimebundle_(), "text/plain": repr(self)}
+_made_by: dict[str, tuple[str, list[Explorer]]] = {}  # a cell: its latest run, and what that made
 
 
 def explore(
     points: Any = None,
     k: int = 3,
     *,
-    assign: Any = None,
-    update: Any = None,
+    assign: Callable[..., Any] | None = None,
+    update: Callable[..., Any] | None = None,
     centroids: Any = None,
     seed: int = 0,
-    names: Any = (),
+    names: Sequence[str] = (),
 ) -> Explorer:
-    """Open the explorer."""
-    return Explorer(datasets.blobs() if points is None else points, k, centroids, seed, names)
+    """Make an explorer; end a notebook cell with it to see it.
+
+    The points may be lists, dicts, a DataFrame or an array, and default to three blobs. Your own
+    `assign` and `update` may be in any of the three forms. `centroids` gives the start, and so k;
+    otherwise `seed` decides it. `names` letters the first few points.
+
+    >>> explorer = explore([[0], [1], [10], [11]], centroids=[[0], [1]])
+    >>> explorer
+    Explorer: 4 points, k = 2, step 1, inertia 181.
+    >>> explorer.labels.tolist()
+    [0, 1, 1, 1]
+    """
+    functions = {r: f for r, f in [("assign", assign), ("update", update)] if f is not None}
+    for role, function in functions.items():
+        if not callable(function):
+            raise TypeError(f"Give the function itself, as in {role}={role}, without calling it.")
+    explorer = Explorer(points, k, functions, centroids, seed, names)
+    _replace_earlier(explorer)
+    return explorer
+
+
+def _replace_earlier(explorer: Explorer) -> None:
+    """Close what this cell made the last time it ran: a widget is kept until it is closed."""
+    request = getattr(get_ipython(), "parent_header", None) or {}
+    if cell := request.get("metadata", {}).get("cellId"):
+        this_run = request["header"]["msg_id"]
+        run, made = _made_by.get(cell, (this_run, []))
+        while made and run != this_run:
+            made.pop().close()
+        _made_by[cell] = (this_run, [*made, explorer])

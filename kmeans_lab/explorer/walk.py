@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from kmeans_lab.explorer.learner import Fault
+from kmeans_lab.explorer.learner import Fault, agree, nearest
 from kmeans_lab.forms import broadcast
-from kmeans_lab.lloyd import FunctionStep, lloyd
+from kmeans_lab.lloyd import FunctionStep, Snapshot, lloyd
 from kmeans_lab.validation import Labels, Points
 
 MOST_ROUNDS = 300
@@ -31,8 +31,8 @@ class Walk:
     def __init__(
         self, points: Points, start: Points, assign: Callable[..., Any], update: Callable[..., Any]
     ) -> None:
-        self._ahead = _frames(FunctionStep(points, assign, update), start)
-        self._fault = ""
+        self._ahead = _frames(points, start, assign, update)
+        self._fault = "This run was interrupted. Move a centroid to begin another."
         self.frames = [next(self._ahead)]
         self.step = 0
         self.problem = ""  # why the latest attempt to go forward failed
@@ -52,7 +52,7 @@ class Walk:
             try:
                 self.frames.append(next(self._ahead))
             except (Fault, StopIteration) as fault:  # a loop that has failed stays stopped
-                self.problem = self._fault = self._fault or str(fault) or "Start again to go on."
+                self.problem = self._fault = str(fault) or self._fault
                 return
         self.step += 1
 
@@ -61,42 +61,57 @@ class Walk:
         self.problem = ""
 
 
-def _frames(step: FunctionStep, start: Points) -> Iterator[Frame]:
-    nowhere = np.full(len(step.points), -1, dtype=np.int8)
-    frame = Frame(start, nowhere, None, "The centroids are placed. No point has a cluster yet.")
+def _frames(
+    points: Points, start: Points, assign: Callable[..., Any], update: Callable[..., Any]
+) -> Iterator[Frame]:
+    nowhere = np.full(len(points), -1, dtype=np.int8)  # a byte each, as every step is kept
+    frame = Frame(start, nowhere, None, "Start: the centroids are placed, and nothing is assigned.")
     yield frame
-    for snapshot in lloyd(step, start, MOST_ROUNDS):
-        centroids, labels = snapshot.centroids, snapshot.labels.astype(np.int8)
-        if snapshot.round > 0:  # a snapshot comes after an update and an assign: show both
-            inertia = broadcast.inertia(step.points, frame.labels, centroids)
-            sentence = _updated(frame, centroids) + _rise(frame, inertia)
-            frame = Frame(centroids, frame.labels, inertia, sentence)
+    for now in lloyd(FunctionStep(points, assign, update), start, MOST_ROUNDS):
+        if now.round > 0:  # a snapshot comes after an update and an assign: show both
+            inertia = broadcast.inertia(points, frame.labels, now.centroids)
+            sentence = _updated(points, frame, now.centroids) + _rise(frame, inertia)
+            frame = Frame(now.centroids, frame.labels, inertia, sentence)
             yield frame
-        sentence = _assigned(snapshot.round, snapshot.changed) + _rise(frame, snapshot.inertia)
-        last = snapshot.changed == 0 or snapshot.round == MOST_ROUNDS
-        frame = Frame(centroids, labels, snapshot.inertia, sentence, last)
+        best = now.inertia
+        if assign is not nearest:
+            best = broadcast.inertia(points, nearest(points, now.centroids), now.centroids)
+        sentence = _assigned(now, not _exceeds(now.inertia, best)) + _rise(frame, now.inertia)
+        last = now.changed == 0 or now.round == MOST_ROUNDS
+        frame = Frame(now.centroids, now.labels.astype(np.int8), now.inertia, sentence, last)
         yield frame
 
 
-def _assigned(round: int, changed: int) -> str:
-    if round == 0:
-        return "Assign: every point joined a centroid and took its colour."
-    if changed == 0:
-        return "Assign: no point changed cluster, so k-means has converged."
-    gave_up = f" Stopped after {round} rounds without converging." if round == MOST_ROUNDS else ""
-    return f"Assign: {count(changed, 'point')} changed cluster.{gave_up}"
+def _assigned(now: Snapshot, all_nearest: bool) -> str:
+    if now.round == 0:
+        news = f"every point joined {'its nearest' if all_nearest else 'a'} centroid."
+    elif now.changed == 0:
+        news = "no point changed cluster, so the run has converged."
+    else:
+        news = f"{count(now.changed, 'point')} changed cluster."
+        if now.round == MOST_ROUNDS:
+            news += f" Stopped after {MOST_ROUNDS} rounds without converging."
+    return f"Assign: {news}{'' if all_nearest else ' Not all are with their nearest centroid.'}"
 
 
-def _updated(before: Frame, centroids: Points) -> str:
-    moved = int((centroids != before.centroids).any(axis=1).sum())
+def _updated(points: Points, before: Frame, centroids: Points) -> str:
+    if agree(centroids, broadcast.update(points, before.labels, before.centroids), points):
+        news = "each centroid moved to the mean of its points."
+    else:
+        moved = int((centroids != before.centroids).any(axis=1).sum())
+        news = f"{count(moved, 'centroid')} moved. Not all are at the mean of their points."
     empty = len(centroids) - len(np.unique(before.labels))
-    sentence = f"Update: {count(moved, 'centroid')} moved."
-    return f"{sentence} {count(empty, 'centroid')} had no points." if empty else sentence
+    return f"Update: {news}" + (f" {count(empty, 'centroid')} had no points." if empty else "")
 
 
 def _rise(before: Frame, inertia: float) -> str:
-    rose = before.inertia is not None and inertia > before.inertia * (1 + 1e-6) + 1e-12
-    return " Inertia rose, which a correct step never allows." if rose else ""
+    rose = before.inertia is not None and _exceeds(inertia, before.inertia)
+    return " Inertia rose, which never happens in k-means." if rose else ""
+
+
+def _exceeds(inertia: float, other: float) -> bool:
+    """Is it higher by more than rounding can explain?"""
+    return inertia > other * (1 + 1e-6) + 1e-20
 
 
 def count(number: int, noun: str) -> str:
