@@ -12,7 +12,7 @@ from kmeans_lab.validation import Labels, Points
 @exercise(
     "repaint",
     probes=lambda rng: [
-        (np.uint8([[[10, 10, 10], [200, 190, 180]]]), np.uint8([[26, 26, 26], [250, 250, 250]])),
+        (np.array([[[10] * 3, [200] * 3]], "u1"), np.array([[26] * 3, [250] * 3], "u1")),
         (rng.integers(256, size=(2, 4, 3), dtype="u1"), rng.integers(256, size=(5, 3), dtype="u1")),
         (rng.integers(256, size=(6, 5, 3), dtype="u1"), rng.integers(256, size=(9, 3), dtype="u1")),
     ],
