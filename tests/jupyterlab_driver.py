@@ -131,6 +131,10 @@ def _server(folder):
             "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
             "--LabApp.extension_manager=readonly",
         ]
+        settings = Path(scratch, "lab", "user-settings", "@jupyterlab", "apputils-extension")
+        settings.mkdir(parents=True)
+        no_news = json.dumps({"fetchNews": "false"})  # or a question covers a corner of the page
+        (settings / "notification.jupyterlab-settings").write_text(no_news, encoding="utf-8")
         log = Path(scratch, "server.log")
         with log.open("wb") as file:
             server = subprocess.Popen(command, env=environment, stdout=file, stderr=file)

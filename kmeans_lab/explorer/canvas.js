@@ -38,7 +38,7 @@ function surface(canvas) {
     trace();
     pen[method]();
   };
-  const line = (places) => places.forEach(([x, y], i) => (i ? pen.lineTo(x, y) : pen.moveTo(x, y)));
+  const line = (places) => places.forEach((at, i) => (i ? pen.lineTo(...at) : pen.moveTo(...at)));
   const mark = ([x, y], r, marker) => {
     if (marker in CORNERS) return line(CORNERS[marker].map(([u, v]) => [x + u * r, y + v * r]));
     pen.moveTo(x + r, y);
@@ -46,7 +46,8 @@ function surface(canvas) {
   };
   const write = (text, x, y, textAlign = "left", globalAlpha = 0.75) =>
     Object.assign(pen, { fillStyle: ink, textAlign, globalAlpha }).fillText(text, x, y);
-  return { pen, width, height, ink, fill: using("fill"), stroke: using("stroke"), line, mark, write };
+  const [fill, stroke] = [using("fill"), using("stroke")];
+  return { pen, width, height, ink, fill, stroke, line, mark, write };
 }
 
 // Between data and pixels. Both axes have one scale, so distances look as they are.
@@ -94,18 +95,18 @@ function drawPicture(canvas, view, cloud, frame) {
     stroke(ink, 0.3, trace, 1.5);
   });
   drawAxes(tools, map, view.axes);
+  fill(ink, 0.8, () => frame.changed.forEach((i) => mark(point(i), 1.3 * r + 1)));
   labels.forEach((label, i) => {
     const [colour, marker] = frame.looks.at(label);
     if (label >= 0 && labels.length <= 400) {
       const spoke = () => line([point(i), map.pixel(frame.centroids[label])]);
       stroke(colour, labels.length <= 40 ? 0.7 : 0.16, spoke);
     }
-    if (r > 1.6) return fill(colour, 0.9, () => mark(point(i), r, marker));
+    if (r > 1.6) return fill(colour, 1, () => mark(point(i), r, marker));
     const [x, y] = point(i); // too small to have a shape, and squares are far quicker
     if (!i || label !== labels[i - 1]) Object.assign(pen, { fillStyle: colour, globalAlpha: 0.7 });
     pen.fillRect(Math.round(x) - 1, Math.round(y) - 1, 2, 2);
   });
-  stroke(ink, 0.7, () => frame.changed.forEach((i) => mark(point(i), r + 3)));
   cloud.names.forEach((name, i) => write(name, point(i)[0] - 10, point(i)[1] + 19, "right", 1));
   frame.centroids.forEach((_, label) => {
     const path = frame.trail.map((centroids) => map.pixel(centroids[label]));
@@ -249,7 +250,9 @@ function render({ model, el }) {
   // Keys pressed on the controls are not JupyterLab's shortcuts, except to run or save.
   const keepKeys = (e) => {
     const forLab = e.ctrlKey || e.metaKey || (e.shiftKey && e.key === "Enter");
-    e.target.closest?.(".km-explorer")?.toggleAttribute("data-lm-suppress-shortcuts", !forLab);
+    if (e.target.closest?.(".km-explorer")) {
+      e.target.toggleAttribute("data-lm-suppress-shortcuts", !forLab);
+    }
   };
   window.addEventListener("keydown", keepKeys, true);
 

@@ -42,7 +42,7 @@ class Canvas(AnyWidget):
 def _view(board: Board) -> dict[str, object]:
     everything = board.flat(np.vstack([board.points, board.walk.frames[0].centroids]))
     low, high = everything.min(axis=0), everything.max(axis=0)
-    margin = 0.08 * (high - low).max() or max(1.0, 1e-6 * np.abs(high).max())
+    margin = 0.07 * (high - low).max() or max(1.0, 1e-6 * np.abs(high).max())
     return {
         "corners": [(low - margin).tolist(), (high + margin).tolist()],
         "axes": [*(board.columns[column] for column in board.view), ""][:2],

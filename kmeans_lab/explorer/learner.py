@@ -94,12 +94,13 @@ class Learner:
             natural = form != "broadcast" or spy.seen
             if not natural and self.own != "broadcast" and not trial.problem:
                 continue  # plain Python that fails on the learner's own lists has a real bug
-            results.append(((trial.grade, trial.reached, natural), trial, (form, keys)))
+            merit = (trial.grade, trial.reached, natural)
+            results.append((merit, trial, form, keys, self.printed))
             if trial.grade == Grade.ENDLESS or (trial.grade == Grade.RIGHT and natural):
                 break
-        _, trial, way = max(results, key=lambda result: result[0])
+        _, trial, form, keys, self.printed = max(results, key=lambda result: result[0])
         if not trial.problem:
-            self._ways = [way]
+            self._ways = [(form, keys)]
         return trial
 
     def _try(
