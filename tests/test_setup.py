@@ -1,0 +1,87 @@
+"""The ways in: the command, the wheel and the conda environment."""
+
+import re
+import subprocess
+import sys
+import tomllib
+import zipfile
+from pathlib import Path
+
+import pytest
+import yaml
+from hatchling.builders.wheel import WheelBuilder
+from jupyterlab.labapp import LabApp
+
+from kmeans_lab.cli import main
+from kmeans_lab.teaching.course import lessons
+
+ROOT = Path(__file__).parents[1]
+
+
+@pytest.fixture
+def launches(monkeypatch, tmp_path):
+    calls = []
+    monkeypatch.setattr(LabApp, "launch_instance", calls.append)
+    monkeypatch.chdir(tmp_path)
+    return calls
+
+
+def test_the_bare_command_copies_the_course_and_keeps_jupyters_defaults(launches, tmp_path):
+    main([])
+    assert len(lessons(tmp_path / "kmeans-course")) == 12
+    assert launches == [
+        [
+            f"--ServerApp.root_dir={(tmp_path / 'kmeans-course').resolve()}",
+            "--LabApp.default_url=/lab/tree/00_start_here.ipynb",
+        ]
+    ]
+
+
+def test_start_restores_missing_lessons_and_overwrites_none(launches):
+    main(["start", "my course"])
+    edited, deleted, *_ = lessons(Path("my course"))
+    edited.write_text("my work")
+    deleted.unlink()
+    main(["start", "my course", "--no-browser"])
+    assert (edited.read_text(), deleted.exists()) == ("my work", True)
+    assert launches[1][-1] == "--no-browser"
+
+
+def test_a_file_in_place_of_the_folder_gets_a_plain_message(launches):
+    Path("taken").write_text("mine")
+    with pytest.raises(SystemExit, match="Check the path"):
+        main(["start", "taken"])
+    assert not launches
+
+
+def test_the_wheel_carries_the_lessons_and_the_data(tmp_path):
+    (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
+    zipfile.ZipFile(wheel).extractall(tmp_path)
+    script = (
+        "from kmeans_lab import datasets; from kmeans_lab.teaching.course import lessons;"
+        "print(len(datasets.titanic()), len(lessons()), *lessons()[0].parts[-3:])"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
+    assert printed.split() == ["891", "12", "kmeans_lab", "notebooks", "00_start_here.ipynb"]
+
+
+def test_the_conda_environment_is_in_step_with_pyproject():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
+    wanted = {
+        *project["project"]["dependencies"],
+        *project["project"]["optional-dependencies"]["dask"],
+        *project["dependency-groups"]["dev"],
+    } - {"kmeans_lab[dask]"}
+    environment = yaml.safe_load((ROOT / "environment.yml").read_text("utf-8"))
+    listed = set()
+    for entry in environment["dependencies"]:
+        listed.update(entry["pip"] if isinstance(entry, dict) else [entry])
+    # conda-forge gives the plain builds of these two a suffix.
+    listed = {re.sub("-(base|core)", "", name) for name in listed}
+    assert listed == wanted | {"python=3.12", "pip", "editables>=0.5"}
+
+
+def test_importing_the_package_loads_no_heavy_library():
+    script = "import sys, kmeans_lab; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert not {"numpy", "pandas", "matplotlib", "sklearn", "numba"} & set(loaded)
