@@ -91,6 +91,7 @@ class _Worker(threading.Thread):
         self.error: BaseException | None = None
         self.printed = ""
         self.working = True
+        self.overdue = False
 
     def run(self) -> None:
         try:
@@ -118,7 +119,7 @@ class _Worker(threading.Thread):
         """End the call if it is still going, and say where it had got to."""
         if not self.working:
             return None
-        frames = self.frames()
+        frames, self.overdue = self.frames(), True
         ident, stop = ctypes.c_ulong(self.ident or 0), ctypes.py_object(_Stop)
         ctypes.pythonapi.PyThreadState_SetAsyncExc(ident, stop)
         self.join(0.3)  # one that is asleep, or deep in NumPy, ends when it comes back
@@ -130,7 +131,8 @@ class _Stop(SystemExit):
 
     def __del__(self) -> None:
         worker = threading.current_thread()
-        if isinstance(worker, _Worker) and worker.working:
+        # The garbage collector may get to an old _Stop during some later, innocent call.
+        if isinstance(worker, _Worker) and worker.working and worker.overdue:
             sys.settrace(lambda *_: None)  # switches tracing on for the frames marked below
             for frame, _ in traceback.walk_stack(sys._getframe(1)):
                 if frame.f_code is _Worker.run.__code__:

@@ -1,3 +1,4 @@
+import gc
 import sys
 import threading
 import time
@@ -106,3 +107,12 @@ def test_a_slow_import_is_not_taken_for_an_endless_loop(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     assert guard.call(__import__, "slow_library", seconds=0.3).error is None
     assert guard.call(time.sleep, 0.6, seconds=0.1).timed_out
+
+
+def test_stopping_one_call_does_not_harm_the_next():
+    def tidies():
+        gc.collect()
+        return "done"
+
+    assert guard.call(spins, seconds=0.05).timed_out
+    assert guard.call(tidies, seconds=20).value == "done"

@@ -110,8 +110,8 @@ _WRONG: common.Versions = {
     ): [lambda p, c: len(c) - 1 - _labels(p, c[::-1])],
     _INFINITY: [partial(_with_limit, limit=9999, unset=unset) for unset in (0, -1, None)],
     _ROUNDED: [
-        _from_table(lambda table: table.astype(int).argmin(axis=1)),
-        _from_table(lambda table: np.sqrt(table).astype(int).argmin(axis=1)),
+        _from_table(lambda table: np.floor(table).argmin(axis=1)),
+        _from_table(lambda table: np.floor(np.sqrt(table)).argmin(axis=1)),
         _from_table(lambda table: np.sqrt(table).round().argmin(axis=1)),
         lambda p, c: _labels(p.astype(int), c.astype(int)),
     ],

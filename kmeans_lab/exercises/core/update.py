@@ -8,6 +8,7 @@ import numpy as np
 from kmeans_lab.exercises.core import common
 from kmeans_lab.exercises.core.distance import labelled_probes, squared
 from kmeans_lab.exercises.declare import Function, Probe, exercise, raising, symptom
+from kmeans_lab.exercises.values import leaves
 from kmeans_lab.forms import broadcast, dicts, loops
 from kmeans_lab.validation import Labels, Points, as_points, column_names
 
@@ -198,6 +199,10 @@ def _are_members(rows: Points, right: Points, points: Points, labels: Labels, _:
     return rows.shape == right.shape and all(own)
 
 
+def _is_nan_when_empty(result: Any, points: Any, labels: Any, centroids: Any) -> bool:
+    return len(set(labels)) < len(centroids) and any(value != value for value in leaves(result))
+
+
 def _only_the_empty_differ(result: Any, points: Any, labels: Any, centroids: Any) -> bool:
     used = sorted(set(labels))
     agrees = _on_rows(lambda rows, right, *_: np.allclose(rows, right[used]))
@@ -236,6 +241,7 @@ def _declare(name: str, solution: Function, hints: list[str]) -> None:
     symptom(name, "rounded", "Keep every digit; round only to show.")(_on_rows(_is_rounded))
     if whole_step:
         common.add_versions(name, _WRONG_UPDATES, partial(common.on_arrays, gives_rows=True))
+        symptom(name, *EMPTY_NAN)(_is_nan_when_empty)
         symptom(name, *_DROPPED)(
             lambda got, _, labels, c: len(set(labels)) <= len(got) < len(c) > len(set(labels))
         )
