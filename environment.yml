@@ -7,7 +7,7 @@ dependencies:
   - python=3.12
   - pip
   - anywidget>=0.9
-  - charset-normalizer>=3.4
+  - beautifulsoup4>=4.13
   - ipywidgets>=8.1
   - jupyterlab>=4.2
   - matplotlib-base>=3.9

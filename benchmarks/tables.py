@@ -15,7 +15,7 @@ from PIL import Image
 from kmeans_lab import KMeans, datasets, gap, images, plots, sweep
 from kmeans_lab.tables import prepare, profile, read_table, save_table
 
-TABLES = [(10_000, "csv"), (100_000, "csv"), (100_000, "xlsx"), (250_000, "csv"), (10**6, "csv")]
+TABLES = [(10_000, "csv"), (100_000, "csv"), (100_000, "xlsx"), (200_000, "csv"), (10**6, "csv")]
 
 
 def write_table(path: Path, n: int) -> None:

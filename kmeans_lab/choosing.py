@@ -1,5 +1,6 @@
 """Evidence for choosing k: cluster once for each k, and measure the results."""
 
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -57,7 +58,7 @@ def sweep(
     points, note = _sample(everything, sample, np.random.default_rng(seed))
     ks = _possible(ks, len(np.unique(points, axis=0)))
     inertias, scores = [], []
-    for k in tqdm(ks, "Trying each k", disable=not note, leave=False):
+    for k in tqdm(ks, "Trying each k", disable=not note, file=sys.stdout):
         model = _fit(points, k, seed)
         inertias.append(model.inertia_ * len(everything) / len(points))
         scores.append(silhouette(points, model.labels_) if k > 1 else np.nan)
@@ -79,7 +80,7 @@ def gap(
     points, note = _sample(as_points(points), sample, rng)
     ks = _possible(ks, len(np.unique(points, axis=0)) - 1)  # an inertia of 0 has no logarithm
     tables = [points] + [featureless(points, rng) for _ in range(references)]
-    progress = tqdm(tables, "Clustering reference data", disable=not note, leave=False)
+    progress = tqdm(tables, "Clustering reference data", disable=not note, file=sys.stdout)
     logs = np.log([[_fit(table, k, seed).inertia_ for k in ks] for table in progress])
     error = logs[1:].std(axis=0) * np.sqrt(1 + 1 / references)
     return Gap(ks, (logs[1:].mean(axis=0) - logs[0]).tolist(), error.tolist(), note)

@@ -75,17 +75,31 @@ def test_each_form_gives_the_clean_table(form):
     pd.testing.assert_frame_equal(read(FORMS[form]), EXPECTED)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_each_encoding_gives_the_clean_table(encoding):
     pd.testing.assert_frame_equal(read(GERMAN, encoding), EXPECTED)
 
 
 @pytest.mark.parametrize(
     ("word", "encoding"),
-    [("€", "utf-8"), ("😀", "utf-8"), ("£", "cp1252"), ("µm °C", "cp1252"), ("Москва", "cp1251")],
+    [("€", "utf-8"), ("😀", "utf-8"), ("£", "cp1252"), ("µm °C", "cp1252"), ("é", "cp1252")],
 )
 def test_one_word_among_numbers_keeps_its_letters(word, encoding):
     assert list(read(f"x;{word}\n" + "1,5;22,1\n" * 30, encoding)) == ["x", word]
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-16"])
+@pytest.mark.parametrize("price", ["£{}.50", "€{}.50", "{}.50 °C"])
+def test_a_symbol_on_every_line_does_not_mislead(price, encoding):
+    text = "x\tprice\n" + "".join(f"{n}\t{price.format(n)}\n" for n in range(50))
+    assert read(text, encoding).price.tolist() == [n + 0.5 for n in range(50)]
+
+
+def test_utf16_with_no_mark_is_read_once_it_is_named():
+    with pytest.raises(ValueError, match='encoding="utf-16-le"'):
+        read(GERMAN, "utf-16-le")
+    named = read_table(io.BytesIO(GERMAN.encode("utf-16-le")), encoding="utf-16-le")
+    pd.testing.assert_frame_equal(named, EXPECTED)
 
 
 def test_a_guessed_encoding_is_noted_and_can_be_overruled():

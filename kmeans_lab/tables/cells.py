@@ -10,10 +10,10 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
-import charset_normalizer
 import python_calamine as calamine
+from bs4 import UnicodeDammit
 
-MOST_CELLS = 5_000_000
+MOST_CELLS = 4_000_000
 MOST_COLUMNS = 2_000
 MOST_UNPACKED = 300_000_000  # bytes; a workbook is a zip file
 TOO_MANY = (
@@ -21,10 +21,6 @@ TOO_MANY = (
     "copy the columns that you need, or a sample of the rows, to a new file."
 )
 SEPARATORS = "\t;|,"  # the comma comes last, because it also turns up inside numbers
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", "cp932", "cp949", "gb18030"]
-ENCODINGS += [f"cp{number}" for number in (1250, 1251, 1252, 1253, 1255, 1256)]
-# A table has too few words to tell encodings apart, so the common ones get a head start.
-HEAD_START = {"utf_8": 2, "cp1252": 0.15, "cp1251": 0.01}
 WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how .xlsx and .xls files begin
 
 Row = list[Any]  # text; from a workbook, also numbers, dates and booleans
@@ -73,15 +69,19 @@ def read_cells(
 
 
 def _encoding(data: bytes) -> str:
-    matches = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=10)
-    fits = {name: match for match in matches for name in match.could_be_from_charset}
-    name = min(fits, key=lambda name: fits[name].chaos - HEAD_START.get(name, 0), default="")
-    if not name or fits[name].chaos > 0.5 + HEAD_START.get(name, 0):
+    """What a byte order mark says; else UTF-8; else Windows' western code page.
+
+    A table has too few words for a statistical guess, which takes £12.50 for Japanese.
+    """
+    found = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
+    if "\0" in (found.unicode_markup or ""):
         raise ValueError(
             "It is neither a workbook nor text in a known encoding; save it from a spreadsheet "
-            'as .xlsx or "CSV UTF-8".'
+            'as .xlsx or "CSV UTF-8", or name its encoding, as in encoding="utf-16-le".'
         )
-    return "utf_8_sig" if name == "utf_8" and fits[name].bom else name
+    name = found.original_encoding or "utf-8"
+    marked = "utf-8-sig" if name == "utf-8" else name[:6]  # the codecs that read and write the mark
+    return marked if found.detector.sniffed_encoding else name
 
 
 def _read_text(data: bytes, separator: str | None, encoding: str) -> Cells:
@@ -117,7 +117,7 @@ def _read_text(data: bytes, separator: str | None, encoding: str) -> Cells:
     if not encoding.lower().startswith("utf"):
         cells.notes.append(
             f"Read as {encoding} text. If letters look wrong, name another encoding, such as "
-            'encoding="cp1250".'
+            'encoding="cp1250" (Central European) or "cp1251" (Cyrillic).'
         )
     return cells
 
