@@ -67,12 +67,11 @@ def test_dragging_a_centroid_changes_pythons_state(lab):
 
 
 def test_moves_do_not_queue_behind_a_slow_kernel(lab):
-    slow = "lambda *_: (heard.append(1), __import__('time').sleep(1))"
-    lab.evaluate(f"(globals().update(heard=[]), explorer.canvas.on_msg({slow}))")
+    lab.evaluate("explorer.canvas.observe(lambda _: __import__('time').sleep(1), 'heard')")
     before = centroids(lab)
     drag(lab, [-120, -60], steps=30)
     assert centroids(lab)[0, 0] < before[0, 0]
-    assert lab.evaluate("len(heard)") < 10
+    assert lab.evaluate("explorer.canvas.heard") < 10
 
 
 def test_a_finger_drags_a_centroid(lab):

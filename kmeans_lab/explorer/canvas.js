@@ -18,6 +18,9 @@ const CORNERS = { // Matplotlib's markers; "o" is a circle
 };
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const PLAY_MS = 900;
+// Jupyter's server holds a reply back until its "busy" notice is acknowledged (Nagle's algorithm),
+// and a quiet browser takes 40 ms to do that. Any message from us carries the acknowledgement.
+const NUDGE_MS = 7;
 
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 const bytes = (data) => data.buffer.slice(data.byteOffset, data.byteOffset + data.byteLength);
@@ -118,7 +121,9 @@ function drawPicture(canvas, view, cloud, frame) {
 
 function drawChart(canvas, view, { inertias, step }) {
   const { width, height, ink, fill, stroke, line, mark, write } = surface(canvas);
-  const [top, steps] = [Math.max(view.spread, ...inertias) || 1, Math.max(inertias.length, 7)];
+  // A lone dot is set against the inertia of one big cluster, so that it moves during a drag.
+  const top = Math.max(inertias.length > 1 ? 0 : view.spread, ...inertias) || 1;
+  const steps = Math.max(inertias.length, 7);
   const [left, floor] = [14, height - 20];
   const dots = inertias.map((inertia, i) => [
     left + 8 + (i / (steps - 1)) * (width - left - 18),
@@ -152,12 +157,14 @@ function render({ model, el }) {
 
   // One message at a time. While Python is busy, a later move replaces an earlier one.
   const queue = [];
-  let waiting = false;
+  let waiting, nudge;
   function sendNext() {
+    clearTimeout(nudge);
     waiting = queue.length > 0;
     el.classList.toggle("km-waiting", waiting);
-    if (waiting) model.send(queue.shift());
-    else redraw();
+    if (!waiting) return redraw();
+    model.send(queue.shift());
+    nudge = setTimeout(() => model.send({ event: "nudge" }), NUDGE_MS);
   }
   function report(message) {
     const last = queue.at(-1);
@@ -259,7 +266,7 @@ function render({ model, el }) {
   for (const name of ["view", "cloud", "frame", "tool", "playing"]) {
     model.on(`change:${name}`, redraw);
   }
-  model.on("msg:custom", () => waiting && sendNext());
+  model.on("change:heard", () => waiting && sendNext());
   const [resizes, themes] = [new ResizeObserver(redraw), new MutationObserver(redraw)];
   resizes.observe(picture);
   themes.observe(document.body, { attributes: true });

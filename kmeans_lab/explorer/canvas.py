@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 from anywidget import AnyWidget
-from traitlets import Bool, Dict, Unicode
+from traitlets import Bool, Dict, Int, Unicode
 
 from kmeans_lab.explorer.board import Board
 from kmeans_lab.explorer.walk import count
@@ -25,6 +25,7 @@ class Canvas(AnyWidget):
     frame = Dict().tag(sync=True)  # the step
     tool = Unicode("centroids").tag(sync=True)
     playing = Bool(False).tag(sync=True)
+    heard = Int(0).tag(sync=True)  # how many of the script's messages have been dealt with
 
     def show(self, board: Board, refusal: str = "", fit: bool = False) -> None:
         """Draw the board. The axes keep still under the pointer, unless told to `fit` anew."""

@@ -232,14 +232,15 @@ class Explorer(VBox):
             self._forward(playing=True)
 
     def _hear(self, canvas: Canvas, message: dict[str, Any], _: Any) -> None:
-        """The script sends one message, and no more until it is told that we are ready."""
-        try:
+        """The script sends one message, and then only a nudge until it has been `heard`."""
+        if message["event"] == "nudge":
+            return
+        with canvas.hold_sync():  # the count travels with the new frame, even after an error
+            canvas.heard += 1
             if message["event"] != "tick":
                 self._point(**message)
             elif canvas.playing and message["step"] == self.step:
                 self._forward(playing=True)
-        finally:
-            canvas.send("ready")
 
     def _point(
         self, event: str, place: list[float], reach: float = 0, centroid: int | None = None
