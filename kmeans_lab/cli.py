@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 from kmeans_lab.teaching.course import copy_course, lessons
@@ -31,6 +32,16 @@ def workshop(options: argparse.Namespace) -> None:
     _report(write_workshop(options.folder), options.folder)
 
 
+def assignments(options: argparse.Namespace) -> None:
+    """Make an nbgrader course in FOLDER, with three graded assignments."""
+    from kmeans_lab.teaching.assignments import write_course
+
+    _report(write_course(options.folder), options.folder)
+    print("To make the students' copy, run this there: nbgrader generate_assignment forms")
+    if not find_spec("nbgrader"):
+        print('First install nbgrader, which is the "grading" extra: pip install nbgrader')
+
+
 def refresh(options: argparse.Namespace) -> None:
     """Copy the package's functions into lessons, run them and store their outputs."""
     from nbclient.exceptions import CellExecutionError
@@ -58,14 +69,15 @@ def parser() -> argparse.ArgumentParser:
     top.set_defaults(command=start, folder=COURSE)
     commands = top.add_subparsers(metavar="COMMAND")
     added = {}
-    for command in (start, workshop, refresh):
+    for command in (start, workshop, assignments, refresh):
         added[command] = commands.add_parser(
             command.__name__, help=command.__doc__, description=command.__doc__
         )
         added[command].set_defaults(command=command)
     added[start].add_argument("folder", metavar="FOLDER", type=Path, nargs="?", default=COURSE)
     added[start].epilog = "Other options, such as --no-browser or --port=8890, go to JupyterLab."
-    added[workshop].add_argument("folder", metavar="FOLDER", type=Path)
+    for command in (workshop, assignments):
+        added[command].add_argument("folder", metavar="FOLDER", type=Path)
     added[refresh].add_argument("notebooks", metavar="NOTEBOOK", type=Path, nargs="*")
     return top
 
