@@ -23,45 +23,59 @@ from kmeans_lab.validation import Labels, Points
 
 
 def removal_costs(centroids: Points, sizes: NDArray) -> NDArray:
-    """How much the inertia would rise if each cluster had to join a bigger one."""
+    """How much the inertia would rise if each cluster had to merge into a bigger one.
+
+    Identity: merging clusters of sizes a and b adds a * b / (a + b) times the squared distance
+    between their centroids. Only the smaller of two is charged, so a jump never removes both.
+    """
     costs = np.full(len(centroids), np.inf)  # the biggest cluster has none to join
     order = np.argsort(sizes, kind="stable")
     for rank, small in enumerate(order[:-1]):
         bigger = order[rank + 1 :]
+        a, b = sizes[small], sizes[bigger]
         distances = ((centroids[bigger] - centroids[small]) ** 2).sum(axis=1)
-        costs[small] = (distances * sizes[small] / (1 + sizes[small] / sizes[bigger])).min()
+        costs[small] = (a * b / (a + b) * distances).min() if a > 0 else 0
     return costs
 
 
 def split(members: Points, weights: NDArray, centroid: Points) -> tuple[float, Points]:
     """Cut a cluster in two. Return the inertia that this saves, and a centroid for each half."""
-    offsets = members - centroid
+    uncut = 0.0, np.array([centroid, centroid])
+    if len(members) < 2:
+        return uncut
+    offsets = members - centroid  # (m, d)
     direction = offsets[(offsets**2).sum(axis=1).argmax()]  # towards the farthest member
     for _ in range(3):  # cut across the direction, then aim it from one half to the other
-        ahead = (offsets * direction).sum(axis=1) > 0
-        if ahead.all() or not ahead.any():
-            return 0.0, np.array([centroid, centroid])
-        shares = np.array([weights * ahead, weights * ~ahead])  # (2, members)
+        ahead = np.einsum("md,d->m", offsets, direction) > 0
+        shares = np.array([weights * ahead, weights * ~ahead])  # (2, m)
         sizes = shares.sum(axis=1)
-        halves = np.einsum("hm,md->hd", shares, offsets) / sizes[:, None]
-        direction = (halves[0] - halves[1]) / (np.abs(halves).max() or 1)
+        if not sizes.all():
+            return uncut
+        halves = np.einsum("hm,md->hd", shares, offsets) / sizes[:, None]  # (2, d): their means
+        direction = halves[0] - halves[1]
     return sizes @ (halves**2).sum(axis=1), centroid + halves
 
 
 def jumps(points: Points, weights: NDArray, labels: Labels, centroids: Points) -> Iterator[Points]:
-    """Yield a few new starts, the most promising first."""
-    clusters = [np.flatnonzero(labels == index) for index in range(len(centroids))]
+    """Yield a few new starts, the most promising first. In each, spare centroids have jumped."""
+    k = len(centroids)
+    clusters = np.split(np.argsort(labels, kind="stable"), np.bincount(labels, None, k).cumsum())
     splits = [split(points[rows], weights[rows], c) for rows, c in zip(clusters, centroids)]
     gains = np.array([gain for gain, _ in splits])
-    costs = removal_costs(centroids, np.bincount(labels, weights))
-    needy = np.argsort(-gains, kind="stable")
-    spare = np.argsort(costs, kind="stable")
-    sure = [(a, b) for a, b in zip(spare, needy) if costs[a] < gains[b] and a != b]
+    costs = removal_costs(centroids, np.bincount(labels, weights, k))
+    spare, needy = np.argsort(costs, kind="stable"), np.argsort(-gains, kind="stable")
+
+    # A move (a, b) takes centroid a to help cluster b. First try all that gain more than they cost.
+    sure = [(a, b) for a, b in zip(spare, needy) if a != b and gains[b] > costs[a]]
+    plans = [sure] if len(sure) > 1 else []
+    # Then try the best four singly: once its neighbours settle, a move costs less than it seems to.
     hopeful = [(a, b) for a in spare[:3] for b in needy[:3] if a != b]
     hopeful.sort(key=lambda move: costs[move[0]] - gains[move[1]])
-    for moves in [sure] * (len(sure) > 1) + [[move] for move in hopeful[:4]]:
+    plans += [[move] for move in hopeful[:4]]
+
+    for plan in plans:
         start = centroids.copy()
-        for a, b in moves:
+        for a, b in plan:
             start[[a, b]] = splits[b][1]
         yield start
 
@@ -70,12 +84,13 @@ def escape(
     points: Points, weights: NDArray, best: Snapshot, settle: Callable[[Points], Snapshot]
 ) -> Snapshot:
     """Jump, let k-means settle, and keep the result if it is better; stop when no jump helps."""
-    k = len(best.centroids)
-    while len(np.unique(best.labels)) == k:  # with an empty cluster there is nothing to gain
-        starts = jumps(points, weights, best.labels, best.centroids)
-        target = best.inertia * (1 - 0.001 / k)
-        better = next((end for end in map(settle, starts) if end.inertia < target), None)
-        if better is None:
+    for _ in range(15):  # real groups need a handful; on even data tiny gains go on for ever
+        target = best.inertia * (1 - 0.001 / len(best.centroids))  # a gain worth having
+        for start in jumps(points, weights, best.labels, best.centroids):
+            tried = settle(start)
+            if tried.inertia < target:
+                best = tried
+                break
+        else:  # no jump helped
             break
-        best = better
     return best

@@ -104,6 +104,7 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
         k = self.n_clusters
         with closing(Progress(self.verbose)) as progress:
             source = _source(X, sample_weight, k, fitting=True)
+            validate_data(KMeans(), X, skip_check_array=True)  # faulty column names fail early
             fit = Fit(source, k, self.max_iter, self.tol, progress)
             if isinstance(self.init, str):
                 rng, tries = self._rng(), 1 if self.n_init == "auto" else int(self.n_init)
@@ -170,7 +171,7 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
 
 def _source(X: Any, weights: Any, k: int, *, fitting: bool) -> Any:
     """A `Table`, or `Chunks` for a Dask array."""
-    if hasattr(X, "__dask_graph__"):
+    if hasattr(X, "__dask_graph__") and X.__dask_graph__() is not None:
         from kmeans_lab.engine.chunks import Chunks
 
         return Chunks(X, weights, k, fitting=fitting)

@@ -36,7 +36,10 @@ class Fit:
         self.n, self.d = self.source.shape
         weight = sum(self.source.map(lambda piece: piece.weights.sum()))
         if weight < 1e-50:
-            raise ValueError("Every sample_weight is zero, or nearly; give some rows more weight.")
+            raise ValueError(
+                "X is empty, or every sample_weight is zero or nearly so; "
+                "give at least one row with a weight above 1e-50."
+            )
         try:
             check_k(k, self.n)
         except ValueError as error:
@@ -101,7 +104,7 @@ class Fit:
                 "multiply X by a large number first."
             )
         labels = last.labels if self.source is self.whole else self.whole.labels(last.centroids)
-        clusters = np.count_nonzero(step.tally.sizes)
+        clusters = self.k if last.changed else int(np.count_nonzero(step.tally.sizes))
         return Outcome(last.centroids, labels, last.inertia, last.round, converged, clusters)
 
 

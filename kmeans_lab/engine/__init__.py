@@ -1,8 +1,8 @@
 """The arithmetic behind `KMeans`. docs/estimator.md explains it; read the files in this order.
 
-plain.py     four small NumPy kernels that say what the right answer is
+plain.py     small NumPy kernels that say what the right answer is
 screen.py    distances from a matrix product, with a bound on the digits that it loses
-compiled.py  the four kernels again in Numba, with the same bits
+compiled.py  the kernels again in Numba, with the same bits
 tiles.py     their innermost loop, on the vector type of lanes.py
 threads.py   blocks of rows, shared among the cores
 tally.py     each cluster's sum and weight, kept without losing digits

@@ -5,7 +5,7 @@ worker is lost, Dask simply runs its tasks again.
 """
 
 from collections.abc import Callable
-from functools import reduce
+from functools import partial, reduce
 from operator import add
 from typing import Any
 
@@ -33,7 +33,7 @@ class Chunks:
                 "use X[:, None] for a single column, or X.compute_chunk_sizes()."
             )
         self.points = points.rechunk({1: -1})
-        self.k, self.fitting = k, fitting
+        self.k, self.fitting = k, fitting  # they decide which kernels a chunk gets
         chunks = self.points.to_delayed().ravel()
         shares = [None] * len(chunks) if weights is None else self._cut_alike(weights)
         self.pieces = list(zip(chunks, shares))
@@ -65,15 +65,8 @@ class Chunks:
 
     def map(self, function: Callable[..., Result], *arguments: Any) -> list[Result]:
         """One task for each chunk. Only what the function returns comes back."""
-        k, fitting = self.k, self.fitting
-
-        def visit(points: Any, weights: Any, place: int, arguments: tuple) -> list[Result]:
-            piece = as_table(points, weights, k, fitting=fitting).weighty()
-            piece.place = place
-            return [function(piece, *arguments)] if len(piece) else []
-
-        task, shared = dask.delayed(visit), dask.delayed(arguments, traverse=False)
-        tasks = [task(*piece, place, shared) for place, piece in enumerate(self.pieces)]
+        visit = dask.delayed(partial(_visit, function, arguments, self.k, self.fitting))
+        tasks = [visit(*piece, place) for place, piece in enumerate(self.pieces)]
         return [result for results in dask.compute(*tasks) for result in results]
 
     def labels(self, centroids: Points) -> da.Array:
@@ -84,16 +77,31 @@ class Chunks:
         return self._lazily(Table.distances, centroids, chunks=chunks)
 
     def _lazily(self, method: Callable[..., Any], centroids: Points, **layout: Any) -> da.Array:
-        fitting = self.fitting
-
-        def visit(points: Any) -> Any:
-            return method(as_table(points, None, len(centroids), fitting=fitting), centroids)
-
+        visit = partial(_apply, method, centroids)
         meta = visit(np.zeros((0, centroids.shape[1]), dtype=self.points.dtype))
         return self.points.map_blocks(visit, meta=meta, **layout)
 
     def inertia(self, centroids: Points) -> float:
         return sum(self.map(Table.inertia, centroids))
+
+
+def _visit(
+    function: Callable[..., Result],
+    arguments: tuple,
+    k: int,
+    fitting: bool,
+    points: Any,
+    weights: Any,
+    place: int,
+) -> list[Result]:
+    piece = as_table(points, weights, k, fitting=fitting, name=f"Chunk {place} of X").weighty()
+    piece.place = place
+    return [function(piece, *arguments)] if len(piece) else []
+
+
+def _apply(method: Callable[..., Any], centroids: Points, points: Any) -> Any:
+    piece = as_table(points, None, len(centroids), fitting=False, name="A chunk of X")
+    return method(piece, centroids)
 
 
 class ChunkStep:

@@ -1,4 +1,4 @@
-"""The four kernels of `plain` again, compiled by Numba. Each gives the same bits as its namesake.
+"""The kernels of `plain` again, compiled by Numba. Each gives the same bits as its namesake.
 
 Importing this module compiles it, or loads it from Numba's cache. The kernels release the GIL, so
 `threads` can share out the work. An unsigned index saves the test for a negative one.
@@ -33,7 +33,7 @@ def kernel(*arguments: Any) -> Callable[..., Any]:
     return compile
 
 
-def given(kind: Any, dimensions: int, layout: str = "C") -> Any:
+def given(kind: Any, dimensions: int, layout: Any = "C") -> Any:
     """The type of an array that a kernel only reads."""
     return types.Array(kind, dimensions, layout, readonly=True)
 
@@ -89,10 +89,52 @@ def errors(points: Points, labels: Labels, centroids: Points) -> NDArray:
     return out
 
 
-@njit(fastmath={"reassoc"})
-def _plus(a: float, b: float) -> float:
+@njit(fastmath={"reassoc", "contract"})
+def _plus_square(total: float, offset: float) -> float:
     """An addition that the compiler may reorder, for a sum whose last bits do not matter."""
-    return a + b
+    return total + offset * offset
+
+
+@inline
+def _plus_squares(totals: tuple, x: float, c: tuple) -> tuple:
+    return (
+        _plus_square(totals[0], x - c[0]),
+        _plus_square(totals[1], x - c[1]),
+        _plus_square(totals[2], x - c[2]),
+        _plus_square(totals[3], x - c[3]),
+    )
+
+
+def quick_distances(points: Points, centroids: Points) -> Points:
+    """`distances`, but a long row's squares may be added in any order, so last bits may differ."""
+    if points.shape[1] < 24:
+        return distances(points, centroids)
+    return _along_rows(points, padded(centroids, 4, 1))[: len(centroids)]
+
+
+@kernel(given(float64, 2))
+def _along_rows(points: Points, centroids: Points) -> Points:
+    """Two points and four centroids at a time, so that each number loaded is used again."""
+    rows, out = np.ascontiguousarray(points), np.empty((len(centroids), len(points)))
+    for pair in range((len(rows) + 1) // 2):
+        p, q = 2 * pair, np.uintp(min(2 * pair + 1, len(rows) - 1))
+        for group in range(len(centroids) // 4):
+            c = 4 * group
+            first = second = (0.0, 0.0, 0.0, 0.0)
+            for j in range(rows.shape[1]):
+                four = (
+                    centroids[c, j],
+                    centroids[c + 1, j],
+                    centroids[c + 2, j],
+                    centroids[c + 3, j],
+                )
+                first, second = (
+                    _plus_squares(first, rows[p, j], four),
+                    _plus_squares(second, rows[q, j], four),
+                )
+            for i in range(4):
+                out[c + i, p], out[c + i, q] = first[i], second[i]
+    return out
 
 
 @inline
@@ -106,7 +148,7 @@ def _add(
         for j in range(d):
             offset = points[i, j] - anchors[label, j]
             totals[label, j] += weight * offset
-            square = _plus(square, offset**2)
+            square = _plus_square(square, offset)
         totals[label, d] += weight * square
         totals[label, d + 1] += weight
 

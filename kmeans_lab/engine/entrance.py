@@ -15,9 +15,12 @@ KINDS = [np.float64, np.float32, np.uint8]  # used as they are; any other become
 
 
 def as_table(X: Any, weights: Any, k: int, *, fitting: bool, name: str = "X") -> Table:
-    """The points are not copied if the kernels can read them, and are never written to."""
-    points = _as_numbers(X, name)
-    kernels = kernels_for(*points.shape, k, fitting=fitting)
+    """Check the points once. They may share memory with X, so never write to them."""
+    shape: Any = getattr(X, "shape", ())
+    # A fit reads long rows often enough to repay a copy that lays each out in one piece.
+    by_rows = fitting and len(shape) == 2 and shape[1] >= 8 and shape[0] <= 4e6
+    points = _as_numbers(X, name, "C" if by_rows else None)
+    kernels = kernels_for(points.shape, k, fitting=fitting)
     table = Table(points, None if weights is None else _as_weights(weights, len(points)), kernels)
 
     def is_sound(rows: slice) -> bool:
@@ -39,7 +42,7 @@ def as_table(X: Any, weights: Any, k: int, *, fitting: bool, name: str = "X") ->
     return table
 
 
-def _as_numbers(X: Any, name: str) -> NDArray:
+def _as_numbers(X: Any, name: str, order: str | None) -> NDArray:
     if issparse(X):
         raise TypeError(
             f"{name} is sparse, but KMeans needs dense data; use {name}.toarray(), or shrink it "
@@ -47,17 +50,22 @@ def _as_numbers(X: Any, name: str) -> NDArray:
         )
     if np.ma.is_masked(X):
         X = X.astype(float).filled(np.nan)
-    if getattr(getattr(X, "dtype", None), "kind", "") in ("m", "M"):
-        raise ValueError(f"{name} holds dates or durations; turn them into numbers, such as days.")
+    is_frame = hasattr(X, "select_dtypes")
+    kinds = X.dtypes.items() if is_frame else [("every column", getattr(X, "dtype", None))]
+    if dates := [column for column, kind in kinds if getattr(kind, "kind", "") in ("m", "M")]:
+        raise ValueError(  # NumPy would turn them, and their gaps, into numbers without a word
+            f"{name} has dates or durations in {dates}; turn them into numbers, such as days."
+        )
     try:
-        points = check_array(X, dtype=KINDS, ensure_all_finite=False, ensure_min_samples=0)
+        points = check_array(
+            X, dtype=KINDS, order=order, ensure_all_finite=False, ensure_min_samples=0
+        )
     except (TypeError, ValueError) as error:
-        is_frame = hasattr(X, "select_dtypes") and X.ndim == 2
         columns = list(X.select_dtypes(exclude=["number", "bool"])) if is_frame else []
         if not columns and "could not convert" not in str(error):
             raise
         raise ValueError(
-            f"{name} must hold only numbers, but has text or dates in {columns or 'it'} ({error}); "
+            f"{name} must hold only numbers, but has text in {columns or 'it'} ({error}); "
             "leave those columns out, or encode them, say with OneHotEncoder."
         ) from None
     return np.require(points, requirements="A")

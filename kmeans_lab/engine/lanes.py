@@ -11,13 +11,14 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core.cgutils import get_or_insert_function
 from numba.core.codegen import get_host_cpu_features
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import models, overload, register_model
 
 LANES = 32 if "+avx512f" in get_host_cpu_features() else 16  # two of the widest registers
 VECTOR = ir.VectorType(ir.FloatType(), LANES)
+intrinsic: Any = extending.intrinsic  # callers leave out its first argument, which confuses mypy
 
 
 class Lanes(types.Type):

@@ -1,4 +1,4 @@
-"""The engine's four kernels in NumPy. They need no compiler, so small work starts at once.
+"""The engine's kernels in NumPy. They need no compiler, so small work starts at once.
 
 They also define the right answer. A squared distance is the sum of squared differences, taken
 in float64 from the first column to the last, and `compiled` must give the same bits.
@@ -18,6 +18,9 @@ Moves = tuple[Labels, Labels]  # the rows that changed cluster, and the labels t
 def distances(points: Points, centroids: Points) -> Points:
     """The squared distance from every centroid to every point, as a (k, n) array."""
     return cdist(centroids, points, "sqeuclidean")
+
+
+quick_distances = distances  # where the last bits do not matter, `compiled` has a quicker way
 
 
 def errors(points: Points, labels: Labels, centroids: Points) -> NDArray:
@@ -74,7 +77,10 @@ class Nearest:
         x = np.ones((d + 2, n), dtype=np.float32)
         x[:d] = np.subtract(points.T, screen.origin[:, None], order="C") * screen.scale
         x[d] = np.sqrt(np.einsum("dn,dn->n", x[:d], x[:d]))
-        scores = screen.factors @ x  # (k, n)
+        scores = np.empty((len(screen.factors), n), dtype=np.float32)
+        # BLAS keeps a small product on one thread. On a busy machine its threads cost dearly.
+        for part in blocks(n, max(2**18 // screen.factors.size, 48)):
+            np.matmul(screen.factors, x[:, part], out=scores[:, part])
         best = scores.min(axis=0)
         numbers = np.arange(len(scores), dtype=np.min_scalar_type(len(scores)))
         labels = ((scores == best) * numbers[:, None]).max(axis=0)  # a quicker argmin

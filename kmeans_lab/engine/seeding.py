@@ -32,11 +32,11 @@ def plus_plus_rows(table: Table, k: int, rng: np.random.Generator) -> Iterator[i
     def shares(rows: slice) -> NDArray:
         if not chosen:
             return weights[rows]
-        latest = table.kernels.distances(points[rows], points[chosen[-1:]].astype(float))
+        latest = table.kernels.quick_distances(points[rows], points[chosen[-1:]].astype(float))
         return np.minimum(errors[rows], latest[0]) * weights[rows]
 
     def totals_with_each(rows: slice) -> NDArray:
-        squares = table.kernels.distances(points[rows], spots)
+        squares = table.kernels.quick_distances(points[rows], spots)
         if chosen:  # the pass also catches up with the latest choice, in the last row
             np.minimum(errors[rows], squares[-1], out=errors[rows])
         np.minimum(squares, errors[rows], out=squares)
@@ -46,12 +46,13 @@ def plus_plus_rows(table: Table, k: int, rng: np.random.Generator) -> Iterator[i
     for _ in range(k):
         fractions = rng.random((2, tries if chosen else 1))
         places, candidates = _draw(totals, fractions[0]), []
-        for place in np.unique(places):
-            rows = parts[place]
-            candidates += list(rows.start + _draw(shares(rows), fractions[1, places == place]))
+        drawn = np.unique(places)
+        for place, share in zip(drawn, each(shares, [parts[place] for place in drawn])):
+            candidates += list(parts[place].start + _draw(share, fractions[1, places == place]))
         spots = points[candidates + chosen[-1:]].astype(float)
         outcomes = np.array(list(each(totals_with_each, parts)))  # (blocks, candidates)
-        best = outcomes.sum(axis=0).argmin()
+        inertias = outcomes.sum(axis=0)
+        best = (inertias <= inertias.min() * (1 + 1e-11)).argmax()  # rounding must not break a tie
         totals = outcomes[:, best]
         chosen.append(candidates[best])
         yield chosen[-1]
@@ -73,7 +74,7 @@ def sample(source: Source, centroids: Points, size: int, rng: np.random.Generato
     seed = int(rng.integers(2**63))
     kept = source.map(_keep, centroids, census, size, source.shape[0], seed)
     points, weights = map(np.concatenate, zip(*kept))
-    return Table(points, weights, kernels_for(*points.shape, len(centroids), fitting=False))
+    return Table(points, weights, kernels_for(points.shape, len(centroids), fitting=False))
 
 
 def _census(piece: Table, centroids: Points) -> NDArray:

@@ -15,12 +15,16 @@ from kmeans_lab.validation import Labels, Points
 _compiled: ModuleType | None = None
 
 
-def kernels_for(n: int, d: int, k: int, *, fitting: bool) -> ModuleType:
+def kernels_for(shape: tuple[int, ...], k: int, *, fitting: bool) -> ModuleType:
     """The compiled kernels if this process has them already, or if the work is worth the wait."""
     global _compiled
+    n, d = shape
     if d > 4096:  # a tile would outgrow the processor's cache, and BLAS wins
         return plain
-    large = n >= 40_000 or (n >= 4000 and n * d * k >= 1e7) if fitting else n * (d + k) >= 1e8
+    if fitting:
+        large = n >= 30_000 or (n >= 4000 and n * d * k >= 5e6)
+    else:  # a single pass
+        large = n * (d + k) >= 1e8
     if large and not _compiled:
         from kmeans_lab.engine import compiled
 
@@ -65,11 +69,11 @@ class Table:
 
     def shares(self, k: int) -> list[slice]:
         """Blocks for `Nearest`, each enough work to be worth a thread. They change no result."""
-        if self.kernels is plain:  # BLAS has threads of its own
+        if self.kernels is plain:  # small work, or so wide that BLAS starts threads of its own
             return blocks(len(self), 2**20)
         work = len(self) * (self.shape[1] + 4) * (k + 32)  # in multiplications, roughly
         count = 1 if work < 2**23 else 2 if work < 2**27 else 4 if work < 2**29 else 16
-        return blocks(len(self), min(-(-len(self) // count), 2**17))
+        return blocks(len(self), min(len(self) // count + 1, 2**17))
 
     def map(self, function: Callable[..., Result], *arguments: Any) -> Iterable[Result]:
         parts = blocks(len(self), min(2**16, 8 * CELLS // self.shape[1]))
@@ -92,7 +96,7 @@ class Table:
         out = np.empty((len(self), len(centroids)), dtype=kind)
 
         def measure(rows: slice) -> None:
-            squares = self.kernels.distances(self.points[rows], centroids)
+            squares = self.kernels.quick_distances(self.points[rows], centroids)
             out[rows] = np.sqrt(squares, out=squares).T
 
         list(each(measure, self.blocks(len(centroids))))

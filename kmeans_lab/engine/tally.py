@@ -26,8 +26,12 @@ class Tally:
     def means(self, centroids: Points) -> Points:
         """The mean of each cluster. An empty one keeps its centroid."""
         sums, sizes = self.totals[:, :-2], self.totals[:, -1:]
-        means = np.where(sizes > 0, self.anchors, centroids)  # exact if the points are all equal
-        return np.divide(self.anchors * sizes + sums, sizes, out=means, where=sums != 0)
+        divisors = np.where(sizes > 0, sizes, 1)
+        shifts = sums / divisors
+        means = np.where(sizes > 0, self.anchors + shifts, centroids)
+        # Near the origin, divide the whole sum: whole numbers then round just as in plain Lloyd.
+        is_near = np.abs(shifts) > 1e-6 * np.abs(self.anchors)
+        return np.where(is_near, (self.anchors * sizes + sums) / divisors, means)
 
     def __add__(self, other: "Tally") -> "Tally":
         """The tally of two lots of points together."""

@@ -8,6 +8,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import cache
 from typing import Any, TypeVar
 
@@ -50,7 +51,9 @@ def _share(work: Callable[[slice], Result], parts: list[slice], threads: int) ->
                 return
             results[index] = work(part)
 
-    helpers = [_pool(os.getpid()).submit(drain) for _ in range(min(threads, len(parts)) - 1)]
+    helpers = []
+    with suppress(RuntimeError):  # no new threads once Python has begun to exit
+        helpers = [_pool(os.getpid()).submit(drain) for _ in range(min(threads, len(parts)) - 1)]
     try:
         drain()  # the caller works too, so it never waits for a busy pool
     finally:

@@ -1,0 +1,195 @@
+"""The engine does less work than plain Lloyd, and must give the same answer."""
+
+import subprocess
+import sys
+import threading
+import tracemalloc
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from joblib import Parallel, delayed
+from numpy.testing import assert_allclose, assert_array_equal
+from threadpoolctl import threadpool_limits
+
+from kmeans_lab import KMeans, datasets
+from kmeans_lab.engine import compiled, plain, table, threads, tiles
+from kmeans_lab.engine.seeding import plus_plus_rows, sample
+from kmeans_lab.engine.step import FastStep
+from kmeans_lab.engine.table import Table
+from kmeans_lab.lloyd import lloyd, run
+
+quick = settings(derandomize=True, deadline=None, max_examples=60, database=None)
+pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+
+
+@st.composite
+def awkward_points(draw):
+    """Groups or lattices full of ties, of any type, size, distance from the origin and layout."""
+    rng = np.random.default_rng(draw(st.integers(0, 2**32)))
+    n, d = rng.choice([40, 333, 2500]), rng.choice([1, 2, 3, 7, 8, 13, 33, 130])
+    kind = rng.choice([np.float64, np.float32, np.uint8])
+    points = rng.integers(0, 5, (n, d)) if rng.random() < 0.4 else 9 + rng.normal(size=(n, d))
+    if kind is not np.uint8:
+        groups = rng.normal(size=(3, d)) * rng.choice([0, 3, 1e3, 1e6])
+        points = points + groups[rng.integers(3, size=n)] + rng.choice([0, 1e5])
+        points *= rng.choice([1e-25, 0.1, 1, 1e25])
+    return np.array(points, dtype=kind, order=rng.choice(["C", "F"])), rng
+
+
+def bits(model):
+    return model.cluster_centers_.tobytes(), model.labels_.tobytes(), model.inertia_, model.n_iter_
+
+
+def seeded_fit(points, k=12):
+    return bits(KMeans(k, random_state=0, max_iter=20, verbose=False).fit(points))
+
+
+@quick
+@given(awkward_points(), st.integers(1, 40), st.sampled_from([plain, compiled]))
+def test_every_round_labels_as_direct_differences_do_and_moves_to_the_means(case, k, kernels):
+    points, rng = case
+    weights = rng.uniform(0.1, 3, len(points))
+    before = None
+    start = points[:k].astype(float, order="C")
+    for now in lloyd(FastStep(Table(points, weights, kernels)), start, 15):
+        squares = plain.distances(points, now.centroids)
+        assert_array_equal(now.labels, squares.argmin(axis=0))
+        assert_allclose(now.inertia, squares.min(axis=0) @ weights, rtol=1e-12)
+        for label in [] if before is None else np.unique(before):
+            members = points[before == label].astype(float)
+            mean = np.average(members, axis=0, weights=weights[before == label])
+            assert_allclose(now.centroids[label], mean, atol=1e-11 * np.abs(members).max())
+        before = now.labels.copy()
+
+
+@quick
+@given(awkward_points(), st.integers(1, 20))
+def test_a_seed_gives_the_same_bits_with_and_without_the_compiler(case, k):
+    results = []
+    for kernels in plain, compiled:
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(table, "_compiled", kernels)
+            results.append(seeded_fit(case[0], k))
+    assert results[0] == results[1]
+
+
+@pytest.mark.parametrize("kernels", [plain, compiled])
+@pytest.mark.parametrize("d", [2, 20])
+def test_the_fast_step_takes_the_same_rounds_as_the_broadcast_form(kernels, d):
+    points = np.random.default_rng(d).random((3000, d))
+    fast = lloyd(FastStep(Table(points, None, kernels)), points[:9])
+    for expected, found in zip(run(points, points[:9]), fast, strict=True):
+        assert_array_equal(found.labels, expected.labels)
+        assert_allclose(found.centroids, expected.centroids, rtol=1e-12)
+        assert found.changed == expected.changed
+
+
+def test_a_lead_is_never_too_long_and_is_nearly_as_long_as_it_could_be():
+    points = np.random.default_rng(0).normal(size=(5000, 10))
+    step = FastStep(Table(points, None, compiled))
+    for now in lloyd(step, points[:30], 10):
+        nearest, second = np.sort(np.sqrt(plain.distances(points, now.centroids)), axis=0)[:2]
+        assert (step.leads <= second - nearest).all()
+        if now.round == 0:  # a root magnifies the margin at distance 0, so skip those 30 points
+            assert (step.leads > second - nearest - 1e-3)[30:].all()
+
+
+@pytest.mark.parametrize("d", [1, 8, 37])
+def test_riffles_transpose_a_tile(d):
+    rows = np.arange(tiles.LANES * d, dtype=np.float32)
+    out = np.empty_like(rows)
+    tiles.transpose(rows.copy(), out)
+    assert_array_equal(out, rows.reshape(tiles.LANES, d).T.ravel())
+
+
+def test_k_means_plus_plus_draws_by_weight_then_keeps_the_better_of_two_draws_by_error():
+    points = Table(np.array([[0.0], [1], [3]]), np.array([2.0, 1, 1]), plain)
+    rng = np.random.default_rng(0)
+    pairs = Counter(tuple(plus_plus_rows(points, 2, rng)) for _ in range(4000))
+    assert (pairs[0, 1] + pairs[0, 2]) / 4000 == pytest.approx(1 / 2, abs=0.03)
+    # After 1 the shares are 2 and 4, and 0 is the worse choice, so both draws must fall on it.
+    assert pairs[1, 0] / 4000 == pytest.approx(1 / 4 * (2 / 6) ** 2, abs=0.008)
+
+
+def test_a_sample_keeps_the_inertia_and_a_tiny_far_group():
+    points = np.vstack([datasets.blobs(200_000, 4), [[300, 300]] * 3])
+    whole, rng = Table(points, None, compiled), np.random.default_rng(0)
+    small = sample(whole, points[:1], 3000, rng)
+    assert len(small) < 3500
+    assert small.weights[small.points[:, 0] == 300].sum() == 3
+    other = rng.uniform(0, 10, (5, 2))
+    assert small.inertia(other) == pytest.approx(whole.inertia(other), rel=0.1)
+
+
+@pytest.mark.parametrize("shape", [(300_000, 2), (30_000, 40)])
+def test_any_number_of_threads_gives_the_same_bits(monkeypatch, shape):
+    points, results = np.random.default_rng(0).normal(size=shape), set()
+    for count in 1, 2, 7:
+        monkeypatch.setattr(threads, "thread_count", lambda count=count: count)
+        results.add(seeded_fit(points))
+    assert len(results) == 1
+
+
+def test_the_usual_limits_on_threads_are_obeyed(monkeypatch):
+    def workers():
+        return set(threads.each(lambda _: threading.get_ident(), threads.blocks(5000, 1)))
+
+    with threadpool_limits(1):
+        assert threads.thread_count() == 1
+        assert workers() == {threading.get_ident()}
+    for name in "OMP_NUM_THREADS", "NUMBA_NUM_THREADS":
+        with monkeypatch.context() as patch:
+            patch.setenv(name, "1")
+            assert threads.thread_count() == 1
+
+
+def test_fits_in_threads_and_under_joblib_match_a_lone_fit():
+    points = datasets.blobs(100_000, 12)
+    with ThreadPoolExecutor(4) as pool:
+        assert set(pool.map(seeded_fit, [points] * 6)) == {seeded_fit(points)}
+    model = KMeans(12, random_state=0, max_iter=20, verbose=False)
+    models = Parallel(2)(delayed(model.fit)(points) for _ in range(2))
+    assert {bits(model) for model in models} == {seeded_fit(points)}
+
+
+@pytest.mark.parametrize(("n", "d", "k"), [(3_000_000, 2, 4), (60_000, 8, 2000)])
+def test_memory_grows_with_n_and_never_with_n_times_k(n, d, k):
+    points = np.random.default_rng(0).random((n, d), dtype=np.float32)
+    model = KMeans(k, init=points[:k] if k > 10 else "k-means++", max_iter=3, verbose=False)
+    tracemalloc.start()
+    model.fit(points).score(points)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 12 * n + 32 * 2**20
+
+
+def python(code):
+    command = [sys.executable, "-c", f"from kmeans_lab import KMeans, datasets\n{code}"]
+    done = subprocess.run(command, capture_output=True, timeout=120)
+    assert done.returncode == 0, done.stderr.decode()
+    return done.stdout.decode().split()
+
+
+def test_work_the_size_of_a_lesson_never_imports_the_compiler():
+    code = """
+import sys
+pixels = datasets.photograph().reshape(-1, 3)
+KMeans(64).fit(pixels[:20_000]).predict(pixels)
+KMeans(50).fit_transform(datasets.digits()[0])
+print("numba" in sys.modules)
+"""
+    assert python(code) == ["False"]
+
+
+def test_a_second_process_loads_every_kernel_from_the_cache():
+    code = """
+import sys
+KMeans(3).fit(datasets.blobs(50_000))
+kernels = vars(sys.modules["kmeans_lab.engine.compiled"]).values()
+print(sum(len(kernel.stats.cache_misses) for kernel in kernels if hasattr(kernel, "stats")))
+"""
+    assert python(code) == ["0"]
