@@ -23,7 +23,7 @@ def own():
         '"""Label them."""',
         "raise NotImplementedError",
         "return ...",
-        "return ...[0]",
+        "rows = ...; return rows[0]",
     ],
 )
 def test_a_stub_is_not_attempted(body):

@@ -61,7 +61,8 @@ class Solution:
         return "\n\n\n".join(filter(None, [heading, *functions.values()]))
 
     def _repr_html_(self) -> str:
-        return box(BLUE, "One way to write it:", f"<pre>{html.escape(repr(self))}</pre>")
+        code = f'<pre style="font-family:monospace">{html.escape(repr(self))}</pre>'
+        return box(BLUE, "One way to write it:", code)
 
 
 def solution(exercise: str) -> Solution | Note:

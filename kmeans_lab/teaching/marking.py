@@ -19,6 +19,8 @@ def example(function: Function, *, expected: Any, **given: Any) -> bool:
     task = Exercise(name, lambda *_: expected, [tuple(given.values())])
     task.parameters = list(given)
     verdict = check(function, task)
+    if verdict.mistake is None:
+        verdict = dataclasses.replace(verdict, nudge="Work this example by hand, and compare.")
     print(f"{name}: right on this example." if verdict else verdict)
     return verdict.passed
 

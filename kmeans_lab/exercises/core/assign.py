@@ -33,11 +33,12 @@ def _probes(rng: np.random.Generator) -> list[Probe]:
             table = np.sort(_table(points, centroids, measure))
             clear &= (table[:, 0] < table[:, 1]) & (table[:, -2] < table[:, -1])
         probes.append((points[clear][:n], centroids))
-    return probes
+    far_apart = rng.uniform(0, 2, (3, 4)) + [[0], [16], [48]]  # in uint8, 16 squared is 0
+    return [*probes, (far_apart[np.arange(60) % 3] + rng.uniform(0, 1, (60, 4)), far_apart)]
 
 
 _TIES = [[2.0, 1], [3, 1], [4, 3], [5, 3]], [[0.0, 1], [4, 1], [4, 5]]
-_FAR = [[1.0, 1], [2, 9], [9, 2], [8, 3]], [[0.0, 0], [0, 7], [7, 0]]
+_FAR: Probe = [[1.0, 1], [2, 9], [9, 2], [8, 3]], [[0.0, 0], [0, 7], [7, 0]]
 _EDGES: list[Probe] = [
     _TIES,
     *((np.multiply(_FAR[0], size), np.multiply(_FAR[1], size)) for size in (1e4, 1e14, 2**-13)),
@@ -185,6 +186,8 @@ _WRONG_FOR_ARRAYS: common.Versions = {
     ],
     common.WRAPS: [
         lambda p, c: squared(p[:, None], c).argmin(axis=1),
+        lambda p, c: squared(p.astype("uint8")[:, None], c.astype("uint8")).argmin(axis=1),
+        lambda p, c: ((p.astype("uint8")[:, None] - c.astype("uint8")) ** 2.0).sum(2).argmin(1),
         lambda p, c: np.linalg.norm(p[:, None] - c, axis=2).argmin(axis=1),
         lambda p, c: np.linalg.norm(c - p[:, None], axis=2).argmin(axis=1),
     ],

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from kmeans_lab.exercises.declare import Function
+from kmeans_lab.exercises.values import plain
 from kmeans_lab.validation import Points
 
 Rows = tuple[int, ...]  # sorted, since the order of the centroids means nothing
@@ -58,7 +59,7 @@ def draw(start: Function, points: Points, k: int, seed: int, times: int) -> list
     """The rows that a start picks, time after time. A centroid that is no row counts as -1."""
     rng = np.random.default_rng(seed)
     number = {tuple(point): row for row, point in enumerate(points.tolist())}
-    starts = (start(points.copy(), k, rng) for _ in range(times))
+    starts = (plain(start(points.copy(), k, rng)) for _ in range(times))
     return [tuple(sorted(number.get(tuple(point), -1) for point in rows)) for rows in starts]
 
 

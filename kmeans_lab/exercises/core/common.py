@@ -98,6 +98,12 @@ WRAPS = (
 )
 
 
+def x_and_y(columns: Any) -> Points:
+    """Unpack exactly two columns, which raises if there are more."""
+    x, y = columns
+    return np.array([x, y])
+
+
 def add_versions(name: str, wrong: Versions, adapt: Function = lambda version: version) -> None:
     for (label, nudge), versions in wrong.items():
         add = mistake(name, label, nudge)

@@ -43,7 +43,10 @@ MEASURES: common.Versions = {
         lambda p, q: abs(p**2 - q**2).sum(-1),
         lambda p, q: (p - q**2).sum(-1),
     ],
-    common.TWO_COLUMNS: [lambda p, q: squared(p[..., :2], q[..., :2])],
+    common.TWO_COLUMNS: [
+        lambda p, q: squared(p[..., :2], q[..., :2]),
+        lambda p, q: (common.x_and_y((p - q).T).T ** 2).sum(-1),
+    ],
     (
         "only one column",
         "Just one column counts. In a loop over the columns, does each add to the total or "
@@ -51,7 +54,9 @@ MEASURES: common.Versions = {
     ): [
         lambda p, q: squared(p[..., :1], q[..., :1]),
         lambda p, q: squared(p[..., -1:], q[..., -1:]),
-        lambda p, q: ((p - q) ** 2).max(-1),
+    ],
+    ("largest difference", "Only the largest difference counts. Every column should add to it."): [
+        lambda p, q: ((p - q) ** 2).max(-1)
     ],
     (
         "a column skipped",
@@ -155,8 +160,14 @@ def _of_errors(total: Function, measure: Function = squared) -> Function:
     return lambda points, labels, centroids: total(measure(points, centroids[labels]))
 
 
-def _by_cluster(points: Points, labels: Labels, centroids: Points) -> list[Points]:
-    return [squared(points[labels == index], centroids[index]) for index in np.unique(labels)]
+def _of_clusters(total: Function) -> Function:
+    """A version that takes a total of the errors, which are grouped by cluster."""
+
+    def version(points: Points, labels: Labels, centroids: Points) -> Any:
+        errors = squared(points, centroids[labels])
+        return total([errors[labels == index] for index in np.unique(labels)])
+
+    return version
 
 
 _WRONG_INERTIA: common.Versions = {
@@ -170,13 +181,13 @@ _WRONG_INERTIA: common.Versions = {
         lambda p, labels, c: ((p - c[labels]) ** 2).mean(),
         lambda p, labels, c: squared(p, c[labels]).sum() / len(c),
         lambda p, labels, c: squared(p, c[labels]).sum() / p.shape[1],
-        lambda *probe: sum(errors.mean() for errors in _by_cluster(*probe)),
+        _of_clusters(lambda groups: sum(errors.mean() for errors in groups)),
         _of_errors(lambda errors: np.sqrt(errors).mean()),
         _of_errors(lambda errors: np.sqrt(errors.mean())),
     ],
     ROOTED: [
         _of_errors(lambda errors: np.sqrt(errors.sum())),
-        lambda *probe: sum(np.sqrt(errors.sum()) for errors in _by_cluster(*probe)),
+        _of_clusters(lambda groups: sum(np.sqrt(errors.sum()) for errors in groups)),
     ],
     (
         "summed over all centroids",
@@ -197,7 +208,7 @@ _WRONG_INERTIA: common.Versions = {
     ("not added up", "Those are the parts. Inertia is one number for the whole clustering."): [
         _of_errors(list),
         lambda p, labels, c: ((p - c[labels]) ** 2).sum(axis=0),
-        lambda *probe: [errors.sum() for errors in _by_cluster(*probe)],
+        _of_clusters(lambda groups: [errors.sum() for errors in groups]),
     ],
     (
         "total not kept",
@@ -206,8 +217,8 @@ _WRONG_INERTIA: common.Versions = {
     ): [
         _of_errors(lambda errors: errors[0]),
         _of_errors(lambda errors: errors[-1]),
-        lambda *probe: _by_cluster(*probe)[0].sum(),
-        lambda *probe: _by_cluster(*probe)[-1].sum(),
+        _of_clusters(lambda groups: groups[0].sum()),
+        _of_clusters(lambda groups: groups[-1].sum()),
     ],
 }
 for _known, _measures in MEASURES.items():

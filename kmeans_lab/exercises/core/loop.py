@@ -12,7 +12,7 @@ from kmeans_lab.exercises.declare import Function, Probe, exercise, raising, sym
 from kmeans_lab.exercises.values import leaves, plain, same
 from kmeans_lab.lloyd import Snapshot, run
 
-# Points on a line, spaced so that from the first k of them the loop takes 3, 8, 12, 24 and 48
+# Points on a line, spaced so that from the first k of them the loop takes 3, 8, 12, 24 and 62
 # rounds. Every round moves a centroid by over 0.1, so that any sensible tolerance passes.
 _SLOW = [
     (2, "0 7 18 40 45"),
@@ -20,9 +20,10 @@ _SLOW = [
     (3, "0 14 20 46 70 114 127 145 146 167 174 227 262"),
     (4, "0 13 23 27 28 32 50 59 61 77 95 110 120 151 154 167 178 186 198 220 254 283"),
     (
-        7,
-        "0 21 24 40 47 52 54 55 64 65 74 83 84 89 99 105 112 119 127 129 132 137 142 147 152 158 "
-        "167 169 171 178 179 183 188 189 193 194 196 197 199 202 228 229 231 236",
+        9,
+        "0 3 7 12 13 18 21 22 23 30 36 44 49 54 59 69 73 79 85 96 97 102 116 120 121 129 132 135 "
+        "141 147 151 154 155 161 162 165 166 168 172 176 184 186 187 190 191 197 202 208 211 214 "
+        "221 225 226 228 235 245 248 252 262 264 285 292 300 325",
     ),
 ]
 
@@ -111,7 +112,7 @@ _WRONG: common.Versions = {
         "fixed number of rounds",
         "It stops after a set number of rounds, and this input needs more. Go on until nothing "
         "changes; if you want a cap as well, make it 100 or more.",
-    ): _rounds(2, 3, 4, 5, 6, 7, 8, 10, 15, 20, 25, 30, 40),
+    ): _rounds(2, 3, 4, 5, 6, 7, 8, 10, 15, 20, 25, 30, 50),
     (
         "signed stop test",
         "It stops while the centroids are still moving. A difference has a sign: a big move in "

@@ -163,7 +163,7 @@ def _declare(
         accept=_is_k_rows,
         afterwards=partial(_judge_chances, right=right),
     )(solution)
-    in_order = Picker(lambda table, rows: np.eye(len(table))[len(rows)], first=0)
+    in_order: Function = Picker(lambda table, rows: np.eye(len(table))[len(rows)], first=0)
     common.add_versions(
         name, _WRONG_ANYWHERE | {_FIRST_ROWS: [in_order], _REPEATS: [], _NEVER: []} | wrong
     )

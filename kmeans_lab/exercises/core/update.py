@@ -71,7 +71,10 @@ _MIDDLES: common.Versions = {
         lambda rows: rows.mean(axis=0).cumsum(),
         lambda rows: rows[-1] / len(rows),
     ],
-    common.TWO_COLUMNS: [lambda rows: rows.mean(axis=0)[:2]],
+    common.TWO_COLUMNS: [
+        lambda rows: rows.mean(axis=0)[:2],
+        lambda rows: common.x_and_y(rows.mean(axis=0)),
+    ],
     TRUNCATED: [lambda rows: rows.sum(axis=0) // len(rows)],
 }
 
@@ -80,7 +83,7 @@ def _each_cluster(middle: Function, empty: Function = lambda centroid: [centroid
     """An `update` from a way to find a middle, and the rows to give for an empty cluster."""
 
     def update(points: Points, labels: Labels, centroids: Points) -> list[Any]:
-        rows = []
+        rows: list[Any] = []
         for index, centroid in enumerate(centroids):
             members = points[labels == index]
             rows += [middle(members)] if len(members) else empty(centroid)
