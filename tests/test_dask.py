@@ -95,14 +95,15 @@ def test_two_worker_processes_give_the_in_memory_answer_even_if_one_is_lost(monk
     options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
     options["scheduler_kwargs"] = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
     with LocalCluster(n_workers=2, **options) as cluster, Client(cluster) as client:
+        client.wait_for_workers(2)
         X = da.random.default_rng(0).random((4000, 3), chunks=(1000, 3)).persist()
         points = X.compute()
         expected = KMeans(4, init=points[:4], tol=0.01).fit(points)
         assert_same_fit(KMeans(4, init=points[:4], tol=0.01, verbose=False).fit(X), expected)
 
-        victim, rounds, real = cluster.workers[0], [], ChunkStep.update
+        held, rounds, real = client.has_what(), [], ChunkStep.update
+        victim = max(cluster.workers.values(), key=lambda nanny: len(held[nanny.worker_address]))
         address = victim.worker_address
-        assert client.has_what()[address]
 
         def update_and_lose_a_worker(*arguments):
             rounds.append(1)

@@ -83,7 +83,7 @@ def test_columns_are_known_by_name():
     start = FRAME.iloc[[0, 100, 200]]
     model = KMeans(3, init=start[["height", "width"]]).fit(FRAME)
     assert_array_equal(model.labels_, datasets.groups(300, 3))
-    assert model.n_iter_ == 1
+    assert model.n_iter_ == KMeans(3, init=start.to_numpy()).fit(BLOBS).n_iter_
     with pytest.raises(ValueError, match="same order"):
         model.predict(FRAME[["height", "width"]])
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from kmeans_lab.engine.plain import Moves
 from kmeans_lab.engine.table import Source, Table
 from kmeans_lab.engine.tally import Tally
 from kmeans_lab.engine.threads import each
@@ -24,12 +23,13 @@ class FastStep:
         nearest = table.kernels.Nearest(centroids, self.previous)
         self.previous = centroids
 
-        def relabel(rows: slice) -> Moves:
+        def relabel(rows: slice) -> tuple[int, Labels, Labels]:
             moved, old = nearest.relabel(table.points[rows], self.labels[rows], self.leads[rows])
-            return moved + rows.start, old
+            kept = len(moved) if self.came else 0  # a fresh count has no use for the moves
+            return len(moved), moved[:kept] + rows.start, old[:kept].copy()
 
-        for moved, old in each(relabel, table.shares(len(centroids))):
-            changed += len(moved)
+        for count, moved, old in each(relabel, table.shares(len(centroids))):
+            changed += count
             if changed > len(table) // 3 or table.points.size < 4096:
                 self.came = None  # counting afresh is quicker
             if self.came:  # Identity: new sum = old sum + the points that came - those that left.

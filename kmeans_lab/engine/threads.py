@@ -36,7 +36,7 @@ def each(work: Callable[[slice], Result], parts: list[slice]) -> Iterator[Result
     if threads == 1:
         yield from map(work, parts)
         return
-    for wave in blocks(len(parts), 16 * threads):  # so that few results wait in memory
+    for wave in blocks(len(parts), 8 * threads):  # so that few results wait in memory
         yield from _share(work, parts[wave], threads)
 
 
