@@ -168,9 +168,11 @@ def test_a_point_far_beyond_the_fitted_data_is_labelled_as_direct_differences_sa
 @pytest.mark.parametrize(("far", "heavy"), [(1e13, 1), (1, 1e18)])
 def test_far_or_heavy_points_leave_no_trace_in_a_cluster_they_pass_through(give, far, heavy):
     small = np.random.default_rng(0).normal(size=5000) / 1000
-    points = np.r_[far * np.array([-1.1, -0.9, 0.9, 1.1]), small][:, None]
+    points = np.r_[-1.1 * far, -0.9 * far, small, 0.9 * far, 1.1 * far][:, None]
     start = far * np.array([[-1.9], [0], [1.9]])  # so that -0.9 and 0.9 begin in the middle
-    model = checked_fit(give, points, 3, np.r_[[heavy] * 4, np.ones(5000)], init=start)
+    model = checked_fit(
+        give, points, 3, np.pad(np.ones(5000), 2, constant_values=heavy), init=start
+    )
     assert sizes(model) == [2, 5000, 2]
     assert_allclose(model.cluster_centers_[1, 0], small.mean(), rtol=1e-9)
 

@@ -1,6 +1,7 @@
 """Weighted points in memory, and the passes over them. Each pass goes block by block."""
 
 from collections.abc import Callable, Iterable
+from importlib import import_module
 from types import ModuleType
 from typing import Any, Protocol
 
@@ -19,16 +20,15 @@ def kernels_for(shape: tuple[int, ...], k: int, *, fitting: bool) -> ModuleType:
     """The compiled kernels if this process has them already, or if the work is worth the wait."""
     global _compiled
     n, d = shape
-    if d > 4096:  # a tile would outgrow the processor's cache, and BLAS wins
+    if d > 20_000:  # each thread's tiles would take too much memory
         return plain
     if fitting:
-        large = n >= 30_000 or (n >= 4000 and n * d * k >= 5e6)
+        large = n >= 30_000 or n * d * k >= (5e6 if n >= 4000 else 2e8)
     else:  # a single pass
         large = n * (d + k) >= 1e8
     if large and not _compiled:
-        from kmeans_lab.engine import compiled
-
-        _compiled = compiled
+        is_off = import_module("numba").config.DISABLE_JIT
+        _compiled = plain if is_off else import_module("kmeans_lab.engine.compiled")
     return _compiled or plain
 
 
