@@ -106,3 +106,13 @@ def test_nbval_fails_a_changed_number_and_a_changed_plot_and_nothing_else(refres
     ).stdout
     assert re.findall(r"^FAILED .*?::Cell (\d)", report, re.MULTILINE) == ["1", "2"], report
     assert "2 failed, 3 passed" in report
+
+
+def test_a_hint_shows_once_wherever_it_stands_in_its_cell(tmp_path):
+    sources = ["from kmeans_lab import hint\nhint('inertia')\nNone", "hint('inertia')"]
+    path = tmp_path / "hints.ipynb"
+    nbformat.write(new_notebook(cells=list(map(new_code_cell, sources))), path)
+    main(["refresh", str(path)])
+    for number, cell in enumerate(code_cells(path), start=1):
+        (output,) = cell.outputs
+        assert f"hint {number} of" in output.data["text/plain"]

@@ -48,6 +48,7 @@ class Exercise:
     smaller: Callable[[Probe], Iterable[Probe]] = lambda _: ()  # cuts of a failing input
     afterwards: Callable[["Exercise", Function], Verdict] | None = None  # once the probes pass
     why: str = ""  # a prediction's reasoning
+    drawn: bool = True  # False if the result looks like labels or centroids, but is neither
     mistakes: dict[str, Mistake] = field(default_factory=dict)
     hints_given: int = 0
 

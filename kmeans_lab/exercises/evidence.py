@@ -29,6 +29,10 @@ def _argument(value: Any) -> str:
     if isinstance(value, np.ndarray):
         kind = "" if value.dtype in (float, int) else f", dtype={value.dtype}"
         return f"np.array({show(plain(value))}{kind})"
+    if isinstance(value, tuple):
+        return f"({', '.join(map(_argument, value))})"
+    if isinstance(value, list) and value and isinstance(value[0], np.ndarray | tuple):
+        return f"[{', '.join(map(_argument, value))}]"
     return show(plain(value))
 
 
@@ -37,20 +41,22 @@ def picture(task: Exercise, tried: Trial, right: Any) -> plots.Picture | None:
     given = dict(zip(task.parameters, tried.probe))
     points = given.get("points", [given[name] for name in ("point", "p", "q") if name in given])
     try:
-        if as_points(points).shape[1] != 2:
+        if not task.drawn or as_points(points).shape[1] != 2:
             return None
         start = {name: given[name] for name in ("labels", "centroids") if name in given}
         alone = plots.clusters(points, **start, title="The input")
     except (TypeError, ValueError):
         return None
+    sides = {"Expected": _parts(right, points, given), "Yours": _parts(tried.result, points, given)}
+    if not sides["Expected"]:
+        return alone
+    frame = np.vstack([side.get("centroids", as_points(points)) for side in sides.values()])
     panels = []
-    for title, result in (("Expected", right), ("Yours", tried.result)):
-        if parts := _parts(result, points, given):
-            parts = start | parts
+    for title, side in sides.items():
+        if side:
+            parts = start | side
             spokes = len(parts) == 2 and max(parts["labels"]) < len(parts["centroids"])
-            panels.append(plots.clusters(points, **parts, title=title, spokes=spokes))
-        elif not panels:
-            return alone
+            panels.append(plots.clusters(points, **parts, title=title, spokes=spokes, frame=frame))
     return plots.grid(panels)
 
 

@@ -13,6 +13,7 @@ from typing import Any
 from kmeans_lab.exercises.declare import Function, find
 from kmeans_lab.exercises.values import plain, show
 from kmeans_lab.exercises.verdict import BLUE, box, prose
+from kmeans_lab.plots.picture import shown_in_notebook
 from kmeans_lab.source import plain_source
 
 
@@ -30,8 +31,15 @@ class Note:
         return box(BLUE, self.headline, "".join(map(prose, self.paragraphs)))
 
 
+class ShownNote(Note):
+    """One that is on the page already, and so stays quiet if it ends the cell."""
+
+    def _ipython_display_(self) -> None:
+        pass
+
+
 def hint(exercise: str) -> Note:
-    """The hints so far, and one more than last time."""
+    """The hints so far, and one more than last time. A notebook shows them at once."""
     task = find(exercise)
     task.hints_given = given = min(task.hints_given + 1, len(task.hints))
     steps = [f"{number}. {text}" for number, text in enumerate(task.hints[:given], start=1)]
@@ -39,7 +47,8 @@ def hint(exercise: str) -> Note:
         ending = "Run this again for the next hint."
     else:
         ending = f'There are no more hints. `solution("{task.name}")` shows an answer.'
-    return Note(f"{task.name}: hint {given} of {len(task.hints)}.", [*steps, ending])
+    note = Note(f"{task.name}: hint {given} of {len(task.hints)}.", [*steps, ending])
+    return ShownNote(note.headline, note.paragraphs) if shown_in_notebook(note) else note
 
 
 class Solution:

@@ -74,7 +74,7 @@ def shape(value: Any, count: bool = True) -> str:
     'a list of 3 lists of 2 numbers'
     """
     words = _outline(value, count)
-    return words if words[0].isupper() or words.startswith("text") else f"a {words}"
+    return words if words.startswith(("text", "None", "Ellipsis", "an ")) else f"a {words}"
 
 
 def _outline(value: Any, count: bool, s: str = "") -> str:
@@ -86,7 +86,9 @@ def _outline(value: Any, count: bool, s: str = "") -> str:
         return f"{type(value).__name__}{s} of {f'{len(value)} ' * count}{items}"
     if isinstance(value, int | float):
         return f"number{s}"
-    return "text" if isinstance(value, str) else repr(value)
+    if isinstance(value, str):  # `plain` writes an object of any other kind as <Kind>
+        return f"{value[1:-1]}{s}" if value[:1] + value[-1:] == "<>" else "text"
+    return repr(value)
 
 
 def show(value: Any, digits: int = 4) -> str:

@@ -8,6 +8,7 @@ import base64
 import html
 import io
 import math
+import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -67,11 +68,7 @@ class Picture:
 
     def show(self) -> None:
         """Show the picture now: under the cell in a notebook, or in a window from a script."""
-        from IPython import get_ipython
-        from IPython.display import display
-
-        if hasattr(get_ipython(), "kernel"):
-            display(self)
+        if shown_in_notebook(self):
             return
         import matplotlib.pyplot as plt
 
@@ -104,6 +101,15 @@ class Picture:
 
         pixels, size = FigureCanvasAgg(figure).print_to_buffer()
         return Image.frombytes("RGBA", size, pixels).convert("RGB")
+
+
+def shown_in_notebook(thing: Any) -> bool:
+    """Show it under the running cell and return True, or return False if there is no notebook."""
+    ipython = sys.modules.get("IPython")
+    if ipython is None or not hasattr(ipython.get_ipython(), "kernel"):
+        return False
+    ipython.display.display(thing)
+    return True
 
 
 def grid(pictures: Iterable[Picture], per_row: int = 3) -> Picture:

@@ -28,13 +28,15 @@ def clusters(
     spokes: bool = False,
     trail: Sequence[Any] = (),
     equal: bool = True,
+    frame: Any = None,
 ) -> Picture:
     """Draw the first two columns of points in any form.
 
     `labels` are cluster numbers (-1 for none) or the names of known groups, which get a legend.
     `columns` names the axes and `names` the points. `borders` shades the region nearest to each
     centroid, `spokes` joins each point to its own, and `trail` lists the centroids of earlier
-    rounds. Turn `equal` off only where the two axes have different units.
+    rounds. Turn `equal` off only where the two axes have different units. The view also covers
+    the points in `frame`, so that several pictures can share one scale.
 
     >>> clusters([[0, 0], [0, 2], [9, 9]], [1, 1, 0], [[9, 9], [0, 1]])
     Figure: 3 points, x 0 to 9, y 0 to 9. 2 groups: 2 around (0, 1); 1 around (9, 9).
@@ -67,6 +69,8 @@ def clusters(
                 _draw_cells(axes, centres, np.vstack([xy, centres]))
             _draw_centroids(axes, centres, path)
         axes.set(title=heading, xlabel=x_name, ylabel=y_name)
+        if frame is not None:
+            axes.update_datalim(_plane(as_points_and_centroids(points, frame)[1]))
         (left, bottom), (right, top) = axes.dataLim.get_points()  # keep crosses off the edges
         across, up = 0.06 * (right - left), 0.06 * (top - bottom)
         axes.update_datalim([(left - across, bottom - up), (right + across, top + up)])
@@ -136,6 +140,10 @@ def _draw_points(axes: "Axes", xy: Points, codes: Labels, legend: list[str]) -> 
     for code in np.unique(codes):
         x, y = xy[codes == code].T
         dots.append(axes.scatter(x, y, size, colour(code), marker=marker(code), alpha=alpha, lw=0))
+    if codes.min() < 0 <= codes.max():  # the clustered points must stand out from the rest
+        dots[0].set_alpha(0.25)
+        for clustered in dots[1:]:
+            clustered.set(sizes=[max(size, 25)], alpha=1)
     if legend:
         axes.legend(dots, [legend[code] for code in np.unique(codes)], markerscale=1.3)
 
@@ -150,7 +158,7 @@ def _draw_centroids(axes: "Axes", centres: Points, path: list[Points]) -> None:
             axes.plot(*steps.T, c="#333333", lw=1, marker=".", ms=4, zorder=3)
         if few:
             axes.annotate(
-                str(index), centre, (8, 4), textcoords="offset points", path_effects=halo
+                str(index), centre, (8, -4), textcoords="offset points", path_effects=halo
             ).set_fontweight("bold")
     colours = [colour(index) for index in range(len(centres))]
     x, y = centres.T

@@ -7,13 +7,15 @@ from typing import Any
 from kmeans_lab.plots.picture import Picture
 
 
-def slider(draw: Callable[[int], Picture], ks: Iterable[int], *, start: int) -> Any:
-    """Show `draw(k)` for the k that the learner picks. Without a kernel it shows `draw(start)`."""
+def slider(
+    draw: Callable[[int], Picture], values: Iterable[int], *, start: int, name: str = "k"
+) -> Any:
+    """Show `draw(value)` for the value that the learner picks, or `draw(start)` with no kernel."""
     import ipywidgets as widgets
 
     @cache
-    def drawn(k: int) -> dict[str, str]:
-        return draw(k)._repr_mimebundle_()
+    def drawn(value: int) -> dict[str, str]:
+        return draw(value)._repr_mimebundle_()
 
     class Slider(widgets.VBox):
         def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
@@ -27,7 +29,7 @@ def slider(draw: Callable[[int], Picture], ks: Iterable[int], *, start: int) -> 
             view.value, status.value = "", f"{type(error).__name__}: {error}"
 
     control = widgets.SelectionSlider(
-        options=list(ks), value=start, description="k", continuous_update=False
+        options=list(values), value=start, description=name, continuous_update=False
     )
     status, view = widgets.Label(), widgets.HTML(drawn(start)["text/html"])
     control.observe(redraw, "value")

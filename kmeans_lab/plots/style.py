@@ -2,9 +2,10 @@
 
 import numpy as np
 
-# Seven of Okabe and Ito's colours, which colour-blind readers can tell apart, and a brown.
+# The first six are Okabe and Ito's, which colour-blind readers can tell apart. Markers help too.
 COLOURS = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#BBAA00", "#8C613C"]
-MARKERS = ["o", "^", "s", "D", "v"]  # 5 against 8 colours: 40 clusters before a look repeats
+COLOURS += ["#7B5FD0", "#B02A55", "#44CCBB", "#7FB230", "#EE8888", "#3B7A2A", "#C040C0", "#5F7F99"]
+MARKERS = ["o", "^", "s", "D", "v"]  # 5 against 16 colours: 80 clusters before a look repeats
 GREY = "#8A8A8A"
 
 

@@ -42,3 +42,8 @@ def _(p: Point, q: Point) -> Point:
 @mistake("midpoint", "lists joined", "`+` joins two lists end to end. Add one number at a time.")
 def _(p: Point, q: Point) -> object:
     return (p + q) / 2  # type: ignore[operator]
+
+
+@mistake("midpoint", "half the step", "That is half the way from p to q. Where does it end up?")
+def _(p: Point, q: Point) -> Point:
+    return [(q[0] - p[0]) / 2, (q[1] - p[1]) / 2]

@@ -1,6 +1,6 @@
 """Exercises for lesson 02."""
 
-from kmeans_lab.exercises.declare import exercise, mistake
+from kmeans_lab.exercises.declare import exercise, mistake, raising
 from kmeans_lab.forms.dicts import Point
 
 
@@ -11,6 +11,7 @@ from kmeans_lab.forms.dicts import Point
         ({"Age": 3, "Fare": 70}, {"Age": 30, "Fare": 32}, {"Age": 12, "Fare": 50}),
     ],
     edge_cases=[({"a": 1, "b": 5, "c": 9}, {"c": 3, "a": 2, "b": 1}, {"b": 2, "c": 4, "a": 8})],
+    drawn=False,
     hints=[
         "Loop over the point's column names, and look each one up in all three dicts.",
         "For one column it is `(point[column] - means[column]) / spreads[column]`.",
@@ -46,3 +47,6 @@ def _(point: Point, means: Point, spreads: Point) -> Point:
 )
 def _(point: Point, means: Point, spreads: Point) -> Point:
     return {name: (point[name] - means[name]) / spreads[name] for name in ("Age", "Fare")}
+
+
+raising("dicts.z_score", "arithmetic on dicts", "Work on one column at a time.", "operand.*'dict")

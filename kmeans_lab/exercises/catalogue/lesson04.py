@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kmeans_lab.exercises.declare import exercise, mistake
+from kmeans_lab.exercises.declare import exercise, mistake, symptom
 from kmeans_lab.forms.broadcast import assign, update
 from kmeans_lab.validation import Labels, Points
 
@@ -47,13 +47,25 @@ def _(points: Points, labels: Labels, centroids: Points) -> object:
     return cluster_errors(points, labels, centroids)[np.unique(labels)]
 
 
+@mistake("cluster_errors", "square of the sum", "Square each difference before you add them up.")
+def _(points: Points, labels: Labels, centroids: Points) -> object:
+    return np.bincount(labels, (points - centroids[labels]).sum(axis=1)) ** 2
+
+
+@symptom("cluster_errors", "integer truncation", "An array of integers cannot hold fractions.")
+def _(result: list[float], *_: object) -> bool:
+    return len(result) == 3 and all(isinstance(error, int) for error in result)
+
+
 @exercise(
     "has_converged",
     probes=[
         (FOUR, np.array([0, 0, 1, 1]), np.array([[0, 1], [7.5, 2]])),
         (FOUR, np.array([0, 0, 1, 1]), np.array([[0.0, 1], [7, 2]])),
         (FOUR, np.array([0, 0, 0, 1]), np.array([[2.0, 1], [9, 3]])),
+        (FOUR, np.array([0, 1, 1, 1]), np.array([[0, 1], [7.5, 2]])),
     ],
+    edge_cases=[(FOUR, np.array([0, 0, 1, 1]), np.array([[0, 1], [7.5 + 1e-12, 2]]))],
     hints=[
         "There are two things to compare: the labels, and the centroids.",
         "Set `labels` against `assign(points, centroids)`, and `centroids` against `update(...)`.",
@@ -82,3 +94,14 @@ def _(points: Points, labels: Labels, centroids: Points) -> bool:
 def _(points: Points, labels: Labels, centroids: Points) -> bool:
     labels_stay = np.array_equal(assign(points, centroids), labels)
     return labels_stay or np.allclose(update(points, labels, centroids), centroids)
+
+
+@mistake("has_converged", "labels ignored", "The claim is about the labels that you were given.")
+def _(points: Points, labels: Labels, centroids: Points) -> bool:
+    return has_converged(points, assign(points, centroids), centroids)
+
+
+@mistake("has_converged", "exact comparison", "Means differ in their last digits: `np.allclose`.")
+def _(points: Points, labels: Labels, centroids: Points) -> bool:
+    labels_stay = np.array_equal(assign(points, centroids), labels)
+    return labels_stay and np.array_equal(update(points, labels, centroids), centroids)

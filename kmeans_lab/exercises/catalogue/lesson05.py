@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from kmeans_lab.exercises.declare import exercise, mistake
+from kmeans_lab.exercises.declare import exercise, mistake, raising
 from kmeans_lab.forms.broadcast import assign
 from kmeans_lab.lloyd import run
 from kmeans_lab.validation import Labels, Points
@@ -29,11 +29,13 @@ def _stuck_runs(rng: np.random.Generator) -> Iterator[tuple[Points, Labels, Poin
 def jump(points: Points, labels: Labels, centroids: Points) -> Points:
     """Return new centroids, with the least useful one moved into the worst cluster."""
     distances = ((points[:, None, :] - centroids[None, :, :]) ** 2).sum(axis=2)  # (n, k)
-    errors, fallbacks = np.sort(distances, axis=1)[:, :2].T  # nearest and second-nearest
+    ranked = np.sort(distances, axis=1)
+    errors, fallbacks = ranked[:, 0], ranked[:, 1]  # to the nearest and the second-nearest
     spare = np.bincount(labels, fallbacks - errors, minlength=len(centroids)).argmin()
     worst = np.bincount(labels, errors).argmax()
+    members = labels == worst
     moved = centroids.astype(float)
-    moved[spare] = points[(errors * (labels == worst)).argmax()]
+    moved[spare] = points[members][errors[members].argmax()]
     return moved
 
 
@@ -112,3 +114,16 @@ def _(points: Points, starts: list[Points]) -> Points:
 @mistake("best_of", "start returned", "That is where the best run began. Return where it ended.")
 def _(points: Points, starts: list[Points]) -> Points:
     return min(starts, key=lambda start: run(points, start)[-1].inertia)
+
+
+@mistake("best_of", "snapshot returned", "That is the whole snapshot. Return its `.centroids`.")
+def _(points: Points, starts: list[Points]) -> object:
+    return run(points, starts[0])[-1]
+
+
+raising(
+    "best_of", "whole history", "`run` returns every round. The end is `[-1]`.", "'list' object"
+)
+raising(
+    "same_clusters", "not lists", "The labels come as arrays; `list(first)` is a list.", "'index'"
+)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from kmeans_lab.exercises.declare import exercise, mistake
+from kmeans_lab.exercises.declare import exercise, mistake, raising
 from kmeans_lab.validation import Labels, Points
 
 NAME = "point_silhouette"
@@ -17,6 +17,7 @@ NAME = "point_silhouette"
         (np.array([[0.0, 0], [3, 4], [6, 8], [8, 6], [0, 20]]), np.array([0, 0, 1, 1, 1]), 0),
         *((rng.normal(size=(12, 4)), np.arange(12) % 3, row) for row in (1, 5, 6, 11)),
     ],
+    edge_cases=[(np.array([[0.0], [0], [3], [9], [11]]), np.array([0, 0, 0, 1, 1]), 0)],
     hints=[
         "Find the distance from `points[row]` to every point, then use masks on the labels.",
         "The point is 0 from itself, so for a, divide its cluster's sum by the size less one. "
@@ -49,6 +50,20 @@ mistake(NAME, "itself counted", "The point is not its own neighbour.")(_variant(
 mistake(NAME, "others pooled", "b belongs to one cluster, the nearest.")(_variant(pooled=True))
 
 
+@mistake(NAME, "own cluster for b", "b belongs to another cluster. Leave the point's own out.")
+def _(points: Points, labels: Labels, row: int) -> float:
+    distances = np.linalg.norm(points - points[row], axis=1)
+    totals, sizes = np.bincount(labels, distances), np.bincount(labels)
+    a, b = totals[labels[row]] / (sizes[labels[row]] - 1), (totals / sizes).min()
+    return (b - a) / max(a, b)
+
+
+@mistake(NAME, "twins dropped", "Another point in the same place still counts, at distance 0.")
+def _(points: Points, labels: Labels, row: int) -> float:
+    kept = [row, *np.flatnonzero((points != points[row]).any(axis=1))]
+    return point_silhouette(points[kept], labels[kept], 0)
+
+
 @exercise(
     "choose_k",
     probes=[
@@ -57,6 +72,7 @@ mistake(NAME, "others pooled", "b belongs to one cluster, the nearest.")(_varian
         ([0.3, 0.2, 0.6, 0.5], [0.02, 0.02, 0.02, 0.02]),
         ([0.1, 0.3, 0.8, 0.7], [0.3, 0.01, 0.01, 0.01]),
     ],
+    edge_cases=[([0.25, 0.5, 1.0], [0.25, 0.25, 0.25])],
     hints=[
         "Loop over every index but the last, and compare it with the next.",
         "Index 0 is k = 1, so return `index + 1`. After the loop, return `len(gaps)`.",
@@ -88,3 +104,22 @@ def _(gaps: list[float], errors: list[float]) -> int:
 @mistake("choose_k", "own error", "The error bar that counts is the next k's.")
 def _(gaps: list[float], errors: list[float]) -> int:
     return choose_k(gaps, [0, *errors])
+
+
+@mistake("choose_k", "index for k", "That is the position in the list, which starts at k = 1.")
+def _(gaps: list[float], errors: list[float]) -> int:
+    k = choose_k(gaps, errors)
+    return k if k == len(gaps) else k - 1
+
+
+@mistake("choose_k", "last k missed", "If no k is good enough, the answer is the very last.")
+def _(gaps: list[float], errors: list[float]) -> int:
+    return min(choose_k(gaps, errors), len(gaps) - 1)
+
+
+@mistake("choose_k", "tie", '"At least" includes being equal.')
+def _(gaps: list[float], errors: list[float]) -> int:
+    return choose_k(gaps, [error - 1e-9 for error in errors])
+
+
+raising("choose_k", "past the end", "The last k has no next k to compare with.", "IndexError")

@@ -17,7 +17,7 @@ from kmeans_lab.validation import Labels, Points
         (rng.integers(256, size=(6, 5, 3), dtype="u1"), rng.integers(256, size=(9, 3), dtype="u1")),
     ],
     hints=[
-        "This is `assign` from lesson 03, with the pixels as points and the palette as centroids.",
+        "Assign as in lesson 03, with the pixels as points and the palette as centroids.",
         "Start with `image.reshape(-1, 3).astype(float)`. Once you have the labels, "
         "`palette[labels]` has a row for each pixel; reshape it to `image.shape`.",
     ],
@@ -57,7 +57,7 @@ def _(image: Any, palette: Any) -> Any:
     probes=[(100, 4), (1000, 16), (5000, 10), (273_280, 200)],
     hints=[
         "Count the bits before, and the bits after. After, there are labels and a palette.",
-        "A label needs `math.ceil(math.log2(k))` bits, and each colour of the palette needs 24.",
+        "A label needs `np.ceil(np.log2(k))` bits, and each colour of the palette needs 24.",
     ],
 )
 def compression_ratio(n: int, k: int) -> float:
@@ -78,6 +78,11 @@ def _(n: int, k: int) -> float:
 @mistake("compression_ratio", "part of a bit", "A label takes a whole number of bits: round up.")
 def _(n: int, k: int) -> float:
     return 24 * n / (math.log2(k) * n + 24 * k)
+
+
+@mistake("compression_ratio", "always four bits", "Four bits suit 16 colours. They depend on k.")
+def _(n: int, k: int) -> float:
+    return 24 * n / (4 * n + 24 * k)
 
 
 @mistake("compression_ratio", "upside down", "Divide the size before by the size after.")
@@ -110,3 +115,8 @@ def _(points: Points, centroids: Points) -> Labels:
 @mistake("representatives", "points returned", "Return the row numbers, and not the rows.")
 def _(points: Points, centroids: Points) -> Points:
     return points[representatives(points, centroids)]
+
+
+@mistake("representatives", "distances returned", "`min` gives the value. You want its place.")
+def _(points: Points, centroids: Points) -> Points:
+    return ((points[:, None] - centroids) ** 2).sum(axis=2).min(axis=0)

@@ -15,28 +15,28 @@ NAME = "original_units"
         (rng.normal(size=(3, 4)), rng.uniform(10, 99, 4), rng.uniform(2, 9, 4)),
     ],
     hints=[
-        "A z-score is `(value - mean) / sd`. Solve that for the value.",
+        "A z-score is `(value - mean) / spread`. Solve that for the value.",
         "Undo the last step first: multiply by the standard deviations, then add the means.",
     ],
 )
-def original_units(centroids: Points, means: Points, sds: Points) -> Points:
+def original_units(centroids: Points, means: Points, spreads: Points) -> Points:
     """Return the (k, d) centroids, which are z-scores, in the columns' own units."""
-    return centroids * sds + means
+    return centroids * spreads + means
 
 
 @mistake(NAME, "mean forgotten", "A z-score of 0 should come back as the column's mean.")
-def _(centroids: Points, means: Points, sds: Points) -> Points:
-    return centroids * sds
+def _(centroids: Points, means: Points, spreads: Points) -> Points:
+    return centroids * spreads
 
 
 @mistake(NAME, "wrong order", "Scaling divided last, so multiply first and add afterwards.")
-def _(centroids: Points, means: Points, sds: Points) -> Points:
-    return (centroids + means) * sds
+def _(centroids: Points, means: Points, spreads: Points) -> Points:
+    return (centroids + means) * spreads
 
 
 @mistake(NAME, "scaled again", "That is the way to z-scores. You want the way back.")
-def _(centroids: Points, means: Points, sds: Points) -> Points:
-    return (centroids - means) / sds
+def _(centroids: Points, means: Points, spreads: Points) -> Points:
+    return (centroids - means) / spreads
 
 
 NAME = "telling_column"
@@ -50,6 +50,7 @@ NAME = "telling_column"
             (rng.normal(size=(12, 5)) * [1, 10, 100, 3, 1000] + 50, np.arange(12) % 3, cluster)
             for cluster in (0, 1, 2, 0, 1, 2)
         ),
+        (np.array([[5, 0], [5.1, 2], [0, 9], [9, 9], [0, 11]]), np.array([0, 0, 1, 1, 1]), 0),
     ],
     hints=[
         "Subtract each column's overall mean from its mean in `values[labels == cluster]`.",
@@ -74,6 +75,18 @@ def _(values: Points, labels: Labels, cluster: int) -> int:
     return int(scores[labels == cluster].mean(axis=0).argmax())
 
 
+@mistake(NAME, "own spread", "Divide by the spread of the whole column, not of this cluster.")
+def _(values: Points, labels: Labels, cluster: int) -> int:
+    members = values[labels == cluster]
+    return int(np.abs((members.mean(axis=0) - values.mean(axis=0)) / members.std(axis=0)).argmax())
+
+
+@mistake(NAME, "abs too early", "Take the cluster's mean first, and only then `abs`.")
+def _(values: Points, labels: Labels, cluster: int) -> int:
+    scores = (values - values.mean(axis=0)) / values.std(axis=0)
+    return int(np.abs(scores[labels == cluster]).mean(axis=0).argmax())
+
+
 NAME = "worst_fit"
 
 
@@ -82,6 +95,7 @@ NAME = "worst_fit"
     probes=lambda rng: [
         (np.array([[0.0], [3], [9], [11]]), np.array([0, 0, 1, 1]), np.array([[1.0], [10]])),
         *((rng.normal(size=(12, 4)), np.arange(12) % 3, rng.normal(size=(3, 4))) for _ in range(4)),
+        (np.array([[3.0, 3], [9, 14], [9, 8]]), np.array([0, 1, 1]), np.array([[0.0, 0], [9, 9]])),
     ],
     hints=[
         "`centroids[labels]` gives each point's own centroid, as an (n, d) array.",
@@ -106,3 +120,18 @@ def _(points: Points, labels: Labels, centroids: Points) -> int:
 @mistake(NAME, "no axis", "Summed with no axis, the squares make one number. Give `axis=1`.")
 def _(points: Points, labels: Labels, centroids: Points) -> int:
     return int(((points - centroids[labels]) ** 2).sum().argmax())
+
+
+@mistake(NAME, "Manhattan distance", "Square the differences, as k-means does.")
+def _(points: Points, labels: Labels, centroids: Points) -> int:
+    return int(np.abs(points - centroids[labels]).sum(axis=1).argmax())
+
+
+@mistake(NAME, "error returned", "`max` gives the value. You want its place.")
+def _(points: Points, labels: Labels, centroids: Points) -> float:
+    return ((points - centroids[labels]) ** 2).sum(axis=1).max()
+
+
+@mistake(NAME, "columns not added", "That is a place among all n × d squares. Add each row first.")
+def _(points: Points, labels: Labels, centroids: Points) -> int:
+    return int(((points - centroids[labels]) ** 2).argmax())

@@ -16,7 +16,7 @@ def by_product(points: Points, centroids: Points) -> Points:
 @exercise(
     "centred_assign",
     probes=lambda rng: [(rng.normal(20, 3, (n, 2)), rng.normal(21, 3, (3, 2))) for n in (5, 40)],
-    edge_cases=[(MOMENTS, MOMENTS[[1, 4]])],
+    edge_cases=[(times, times[[1, 4]]) for times in (MOMENTS, MOMENTS * [1, 0])],
     hints=[
         "Choose one place in the middle of the data, such as the mean of the points.",
         "Subtract that same place from the points and from the centroids, then use `by_product`.",
@@ -44,9 +44,16 @@ def _(points: Points, centroids: Points) -> Labels:
     return by_product(points - points.mean(axis=0), shifted).argmin(axis=1)
 
 
+@mistake("centred_assign", "no axis", "One number cannot centre every column. Each has its mean.")
+def _(points: Points, centroids: Points) -> Labels:
+    return by_product(points - points.mean(), centroids - points.mean()).argmin(axis=1)
+
+
 @exercise(
     "safe_radii",
     probes=lambda rng: [np.array([[0.0, 0], [3, 4], [3, 12]]), rng.normal(size=(5, 3))],
+    edge_cases=[np.array([[1.0, 1], [1, 1], [4, 5]])],
+    drawn=False,
     hints=[
         "Make the (k, k) table of distances between the centroids.",
         "Each is 0 from itself. `np.fill_diagonal(table, np.inf)` takes those out of the running.",
@@ -72,3 +79,14 @@ def _(centroids: Points) -> Points:
 @mistake("safe_radii", "squared", "The triangle inequality is about distances, not their squares.")
 def _(centroids: Points) -> Points:
     return 2 * safe_radii(centroids) ** 2
+
+
+@mistake("safe_radii", "halved too early", "Take the root first, and halve the distance.")
+def _(centroids: Points) -> Points:
+    return 2**0.5 * safe_radii(centroids)
+
+
+@mistake("safe_radii", "twins ignored", "Another centroid in the same place leaves no safe radius.")
+def _(centroids: Points) -> Points:
+    distinct, places = np.unique(centroids, axis=0, return_inverse=True)
+    return safe_radii(distinct)[places.ravel()]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kmeans_lab.exercises.declare import exercise, mistake
+from kmeans_lab.exercises.declare import exercise, mistake, raising
 from kmeans_lab.forms.broadcast import assign
 from kmeans_lab.validation import Labels, Points
 
@@ -45,7 +45,10 @@ def _reports(*chunks: Points) -> tuple[list[Report], Points]:
 @exercise(
     "combine",
     probes=lambda rng: [_reports(CHUNK, CHUNK[1:4] + 1), _reports(*rng.uniform(0, 9, (3, 20, 2)))],
-    edge_cases=lambda rng: [_reports(CHUNK[:2], CHUNK[1:3])],
+    edge_cases=lambda rng: [
+        _reports(CHUNK[:2], CHUNK[1:3]),
+        (_reports(CHUNK, CHUNK[1:])[0], CENTROIDS.astype(int)),
+    ],
     hints=[
         "Add up all the sums, add up all the counts, and only then divide.",
         "Start from a copy of `centroids`, and replace only the rows whose count is above 0.",
@@ -71,6 +74,14 @@ def _(reports: list[Report], centroids: Points) -> Points:
 @mistake("combine", "empty cluster as zeros", "An empty cluster should stay where it was.")
 def _(reports: list[Report], centroids: Points) -> Points:
     return combine(reports, np.zeros_like(centroids))
+
+
+@mistake("combine", "integer truncation", "A copy of integer centroids cannot hold fractions.")
+def _(reports: list[Report], centroids: Points) -> Points:
+    return combine(reports, centroids).astype(centroids.dtype)
+
+
+raising("combine", "no new axis", "Sums are (k, d) and counts (k,). Add an axis.", "broadcast")
 
 
 @exercise(
@@ -104,3 +115,9 @@ def _(chunks: list[Points]) -> Points:
     n = sum(len(chunk) for chunk in chunks)
     mean = sum(chunk.sum(axis=0) for chunk in chunks) / n
     return np.sqrt(sum((chunk**2).sum(axis=0) for chunk in chunks) / n - mean**2)
+
+
+@mistake("column_spreads", "mean of means", "The overall mean needs the sums and the counts.")
+def _(chunks: list[Points]) -> Points:
+    mean = np.mean([chunk.mean(axis=0) for chunk in chunks], axis=0)
+    return np.sqrt(((np.vstack(chunks) - mean) ** 2).mean(axis=0))

@@ -23,8 +23,8 @@ MEASURES: common.Versions = {
     ): [lambda p, q: abs(p - q).sum(-1), lambda p, q: abs(p - q).sum(-1) ** 2],
     (
         "square of the sum",
-        "The differences are added first and squared afterwards, so a step up in one column "
-        "cancels a step down in another. Look at where your brackets close.",
+        "The adding happens first and the squaring afterwards. Square each one before you add: "
+        "look at where your brackets close.",
     ): [lambda p, q: (p - q).sum(-1) ** 2, lambda p, q: abs((p - q).sum(-1))],
     (
         "differences not squared",

@@ -105,8 +105,8 @@ _WRONG: common.Versions = {
     (
         "one round only",
         "That is the state after one round. If you have no loop yet, add one. If you have, it "
-        "ends at once: are old and new two names for one aliased object by the time you compare "
-        "them, or is `return` inside the loop?",
+        "ends at once: is the stop test true too easily (`any` for `all`), are old and new two "
+        "names for one list or array (an alias), or does `return` run on every pass?",
     ): _rounds(1),
     (
         "fixed number of rounds",
