@@ -19,6 +19,8 @@ from distributed import Client, LocalCluster, wait
 from kmeans_lab import KMeans, datasets
 from kmeans_lab.timing import race
 
+KERNELS = "kmeans_lab.engine.repeats"  # it imports all the other kernels
+
 
 def in_new_process(function: Callable[..., Any], *arguments: Any) -> Any:
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
@@ -29,14 +31,14 @@ def first_calls(cache: str) -> dict[str, float]:
     os.environ["NUMBA_CACHE_DIR"] = cache
     points = datasets.blobs(1000, 8)
     calls = {"first fit of 1,000 points": lambda: KMeans(8).fit(points)}
-    calls["getting the compiled kernels"] = lambda: import_module("kmeans_lab.engine.compiled")
+    calls["getting the compiled kernels"] = lambda: import_module(KERNELS)
     return race(calls, tries=1)
 
 
 def time_and_memory(n: int, d: int, k: int, kind: str, order: str) -> str:
     """A default fit, and the most that the process grows during it."""
     warnings.simplefilter("ignore")
-    import_module("kmeans_lab.engine.compiled")
+    import_module(KERNELS)
     rng, points = np.random.default_rng(0), np.empty((n, d), kind, order)
     centres = rng.uniform(20, 235, (k, d))
     for part in np.array_split(points, 200):

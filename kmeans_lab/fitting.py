@@ -5,12 +5,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from kmeans_lab.engine import plain
 from kmeans_lab.engine.seeding import plus_plus_rows, random_rows, sample
 from kmeans_lab.engine.step import FastStep
 from kmeans_lab.engine.table import Table
 from kmeans_lab.escape import escape
 from kmeans_lab.lloyd import Snapshot, lloyd
-from kmeans_lab.validation import Points, check_k
+from kmeans_lab.validation import Labels, Points, check_k
 
 TRIAL_ROUNDS = 12  # enough to tell whether a jump has helped
 
@@ -45,6 +46,11 @@ class Fit:
         except ValueError as error:
             counted = f"n_samples={self.n} counts the rows whose weight is above 0"
             raise ValueError(f"{error} (k is n_clusters; {counted}.)") from None
+        self.which: Labels | None = None  # if repeats are merged, where each point has gone
+        if self.in_memory and self.n >= 100_000 and self.d <= 4 and whole.kernels is not plain:
+            from kmeans_lab.engine.repeats import merged
+
+            self.source, self.which = merged(self.source, k) or (self.source, None)
         self.least_move = -1.0
         if tol > 0:
             *_, one = lloyd(self._step(), np.zeros((1, self.d)))  # one cluster: the mean
@@ -103,7 +109,9 @@ class Fit:
                 "Some rows of X differ by less than 1e-100, too little to square; "
                 "multiply X by a large number first."
             )
-        labels = last.labels if self.source is self.whole else self.whole.labels(last.centroids)
+        labels = last.labels if self.which is None else last.labels[self.which]
+        if self.in_memory and len(labels) < len(self.whole):  # rows of weight 0 get labels too
+            labels = self.whole.labels(last.centroids)
         clusters = self.k if last.changed else int(np.count_nonzero(step.tally.sizes))
         return Outcome(last.centroids, labels, last.inertia, last.round, converged, clusters)
 

@@ -17,6 +17,7 @@ from threadpoolctl import threadpool_limits
 
 from kmeans_lab import KMeans, datasets
 from kmeans_lab.engine import compiled, plain, table, threads, tiles
+from kmeans_lab.engine.repeats import merged
 from kmeans_lab.engine.seeding import plus_plus_rows, sample
 from kmeans_lab.engine.step import FastStep
 from kmeans_lab.engine.table import Table
@@ -113,6 +114,28 @@ def test_k_means_plus_plus_draws_by_weight_then_keeps_the_better_of_two_draws_by
     assert (pairs[0, 1] + pairs[0, 2]) / 4000 == pytest.approx(1 / 2, abs=0.03)
     # After 1 the shares are 2 and 4, and 0 is the worse choice, so both draws must fall on it.
     assert pairs[1, 0] / 4000 == pytest.approx(1 / 4 * (2 / 6) ** 2, abs=0.008)
+
+
+@pytest.mark.parametrize("scale", [np.uint8(1), np.float32(1 / 255), 1 / 255])
+def test_merged_repeats_are_the_distinct_points_with_their_summed_weights(scale):
+    pixels = datasets.photograph().reshape(-1, 3)[:60_000] * scale
+    weights = np.random.default_rng(0).random(len(pixels))
+    distinct, which = merged(Table(pixels, weights, compiled), 2)
+    assert len(distinct) == len(np.unique(pixels, axis=0))
+    assert_array_equal(distinct.points[which], pixels)
+    assert_allclose(distinct.weights, np.bincount(which, weights))
+    assert merged(Table(datasets.uniform(50_000), None, compiled), 2) is None
+
+
+@pytest.mark.parametrize("least_weight", [0, 1])
+def test_merging_repeats_does_not_change_a_fit(monkeypatch, least_weight):
+    pixels, results = datasets.photograph().reshape(-1, 3), set()
+    weights = np.random.default_rng(0).integers(least_weight, 4, len(pixels))
+    for kernels in plain, compiled:  # only the compiled kernels merge
+        monkeypatch.setattr(table, "_compiled", kernels)
+        model = KMeans(6, init=pixels[::50_000], max_iter=8).fit(pixels, sample_weight=weights)
+        results.add((model.cluster_centers_.tobytes(), model.labels_.tobytes()))
+    assert len(results) == 1
 
 
 def test_a_sample_keeps_the_inertia_and_a_tiny_far_group():

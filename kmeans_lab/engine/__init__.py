@@ -7,6 +7,7 @@ tiles.py     their innermost loop, on the vector type of lanes.py
 threads.py   blocks of rows, shared among the cores
 tally.py     each cluster's sum and weight, kept without losing digits
 table.py     points in memory, and the passes over them
+repeats.py   equal points merged into one, with a weight
 step.py      the step that `lloyd` runs
 seeding.py   k-means++, and a small sample that stands for all the points
 chunks.py    the points and the step for a Dask array

@@ -119,9 +119,10 @@ class Table:
 
     def tally(self, labels: Labels, k: int) -> Tally:
         """Count every point afresh, in order, so that no block or thread affects the sums."""
-        parts, members = blocks(len(self), 2**16), np.zeros(k, dtype=np.intp)
+        parts, members = blocks(len(self), 2**15), np.full(k, -1)
         for rows in parts:
-            members[labels[rows]] = np.arange(rows.start, rows.stop)
+            if members.min() < 0:  # some cluster still needs an anchor
+                members[labels[rows]] = np.arange(rows.start, rows.stop)
         tally = Tally(self.points[members].astype(float), np.zeros((k, self.shape[1] + 2)))
         for rows in parts:
             self.add(np.arange(rows.start, rows.stop), labels[rows], tally.anchors, tally.totals)
