@@ -17,8 +17,10 @@ from sklearn.utils import Tags, check_random_state
 from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from kmeans_lab.engine.entrance import as_table
+from kmeans_lab.engine import plain
+from kmeans_lab.engine.entrance import as_table, check_values, unchecked_table
 from kmeans_lab.engine.progress import Progress
+from kmeans_lab.engine.table import Table
 from kmeans_lab.fitting import Fit
 from kmeans_lab.validation import Points, column_names
 
@@ -126,7 +128,16 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
 
     def predict(self, X: Any) -> Any:
         """Label each point with its nearest centroid; the lowest index wins a tie."""
-        return self._fitted_source(X).labels(self._centroids)
+        source = self._fitted_source(X, check=False)
+        if not isinstance(source, Table):  # each chunk is checked when it is computed
+            return source.labels(self._centroids)
+        # The compiled kernel gives a bad value the label -1, which saves a pass to look for one.
+        if source.kernels is plain:
+            check_values(source, X)
+        labels = source.labels(self._centroids)
+        if labels.min() < 0:
+            check_values(source, X)
+        return labels
 
     def transform(self, X: Any) -> Any:
         """The distance from each point to each centroid, as an (n, k) array."""
@@ -140,9 +151,9 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
     def _centroids(self) -> Points:
         return np.ascontiguousarray(self.cluster_centers_, dtype=float)  # a user may have set them
 
-    def _fitted_source(self, X: Any, weights: Any = None) -> Any:
+    def _fitted_source(self, X: Any, weights: Any = None, check: bool = True) -> Any:
         check_is_fitted(self)
-        source = _source(X, weights, len(self._centroids), fitting=False)
+        source = _source(X, weights, len(self._centroids), fitting=False, check=check)
         validate_data(self, X, skip_check_array=True, reset=False)
         return source
 
@@ -169,13 +180,13 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
         return tags
 
 
-def _source(X: Any, weights: Any, k: int, *, fitting: bool) -> Any:
+def _source(X: Any, weights: Any, k: int, *, fitting: bool, check: bool = True) -> Any:
     """A `Table`, or `Chunks` for a Dask array."""
     if hasattr(X, "__dask_graph__") and X.__dask_graph__() is not None:
         from kmeans_lab.engine.chunks import Chunks
 
         return Chunks(X, weights, k, fitting=fitting)
-    table = as_table(X, weights, k, fitting=fitting)
+    table = (as_table if check else unchecked_table)(X, weights, k, fitting=fitting)
     if len(table) == 0:
         raise ValueError(f"X has 0 sample(s) (shape={table.shape}); give at least one row.")
     return table

@@ -88,6 +88,7 @@ def test_columns_are_known_by_name():
         model.predict(FRAME[["height", "width"]])
 
 
+@pytest.mark.filterwarnings("ignore:X has feature names")
 @pytest.mark.parametrize("method", ["fit", "predict", "transform", "score"])
 @pytest.mark.parametrize(
     ("X", "advice"),

@@ -156,6 +156,16 @@ def test_values_that_cannot_be_squared_are_refused(give, grow, factor, advice):
         KMeans(2).fit(give(grow(SIX * factor)))
 
 
+@pytest.mark.parametrize("value", [np.nan, np.inf, -np.inf, 1e110, -1e300])
+@pytest.mark.parametrize("k", [1, 5])
+def test_one_bad_value_among_many_is_never_given_a_label(give, value, k):
+    points = np.random.default_rng(0).normal(size=(2000, 9))
+    model = KMeans(k, init=points[:k]).fit(points)
+    points[1234, 8] = value
+    with pytest.raises(ValueError, match="column 8"):
+        np.asarray(model.predict(give(points)))
+
+
 def test_a_point_far_beyond_the_fitted_data_is_labelled_as_direct_differences_say(give):
     rng = np.random.default_rng(0)
     model = KMeans(20, random_state=0).fit(rng.normal(size=(200, 12)))

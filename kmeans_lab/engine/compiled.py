@@ -237,9 +237,15 @@ class Nearest:
             return moved, old
         for part in blocks(len(close), CELLS // sum(self.centroids.shape)):
             rows = close[part]
-            squares = distances(points[rows], self.centroids)
-            labels[rows], near = squares.argmin(axis=0), np.sqrt(squares.min(axis=0))
-            squares[labels[rows], np.arange(len(rows))] = np.inf
-            leads[rows] = np.clip(np.sqrt(squares.min(axis=0)) * (1 - 1e-6) - near, 0, 1e38)
+            labels[rows], leads[rows] = self._directly(points[rows])
         changed = labels[moved] != old
         return moved[changed], old[changed]
+
+    @np.errstate(invalid="ignore")
+    def _directly(self, points: Points) -> tuple[Labels, NDArray]:
+        """Labels and leads for close calls. NaN, infinity or a huge value keeps the label -1."""
+        squares = distances(points, self.centroids)
+        labels, near = squares.argmin(axis=0), np.sqrt(squares.min(axis=0))
+        squares[labels, np.arange(len(points))] = np.inf
+        leads = np.minimum(np.sqrt(squares.min(axis=0)) * (1 - 1e-6) - near, 1e38)
+        return np.where(near < 1e104, labels, -1), np.maximum(leads, 0)

@@ -16,30 +16,39 @@ KINDS = [np.float64, np.float32, np.uint8]  # used as they are; any other become
 
 def as_table(X: Any, weights: Any, k: int, *, fitting: bool, name: str = "X") -> Table:
     """Check the points once. They may share memory with X, so never write to them."""
+    table = unchecked_table(X, weights, k, fitting=fitting, name=name)
+    check_values(table, X, name)
+    return table
+
+
+def unchecked_table(X: Any, weights: Any, k: int, *, fitting: bool, name: str = "X") -> Table:
     shape: Any = getattr(X, "shape", ())
     # A fit reads long rows often enough to repay a copy that lays each out in one piece.
     by_rows = fitting and len(shape) == 2 and shape[1] >= 8 and shape[0] <= 4e6
     points = _as_numbers(X, name, "C" if by_rows else None)
     kernels = kernels_for(points.shape, k, fitting=fitting)
-    table = Table(points, None if weights is None else _as_weights(weights, len(points)), kernels)
+    return Table(points, None if weights is None else _as_weights(weights, len(points)), kernels)
+
+
+def check_values(table: Table, X: Any, name: str = "X") -> None:
+    """Refuse NaN, infinity and values too large to square, and say where the first one is."""
+    points = table.points
 
     def is_sound(rows: slice) -> bool:
         return float(points[rows].min()) >= -LARGEST and float(points[rows].max()) <= LARGEST
 
-    if not all(each(is_sound, table.blocks())):
-        row, column = np.argwhere(~(np.abs(points) <= np.float64(LARGEST)))[0]
-        value = points[row, column]
-        if np.isnan(value):
-            fault = "NaN (a gap)", "fill the gaps, say with SimpleImputer, or drop those rows"
-        elif np.isinf(value):
-            fault = "infinity", "replace it or drop the row"
-        else:
-            fault = f"{value}, too large to square and add up,", "rescale it or drop the row"
-        heading = X.columns[column] if hasattr(X, "columns") else int(column)
-        raise ValueError(
-            f"{name} contains {fault[0]} in row {row}, column {heading!r}; {fault[1]}."
-        )
-    return table
+    if all(each(is_sound, table.blocks())):
+        return
+    row, column = np.argwhere(~(np.abs(points) <= np.float64(LARGEST)))[0]
+    value = points[row, column]
+    if np.isnan(value):
+        fault, remedy = "NaN (a gap)", "fill the gaps, say with SimpleImputer, or drop those rows"
+    elif np.isinf(value):
+        fault, remedy = "infinity", "replace it or drop the row"
+    else:
+        fault, remedy = f"{value}, too large to square and add up,", "rescale it or drop the row"
+    heading = X.columns[column] if hasattr(X, "columns") else int(column)
+    raise ValueError(f"{name} contains {fault} in row {row}, column {heading!r}; {remedy}.")
 
 
 def _as_numbers(X: Any, name: str, order: str | None) -> NDArray:

@@ -1,6 +1,7 @@
 """Where `KMeans` starts, and a small weighted sample that can stand for all the points."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,40 +23,39 @@ def random_rows(table: Table, k: int, rng: np.random.Generator) -> Iterator[int]
 def plus_plus_rows(table: Table, k: int, rng: np.random.Generator) -> Iterator[int]:
     """Greedy k-means++: draw as `starts.plus_plus_start` does, but keep the best of a few draws.
 
-    Each row costs one pass. A draw picks a block by its total, and only then a row within it.
+    The best draw leaves the least inertia. To draw, pick a block by its total, then a row in it.
     """
     points, weights, tries = table.points, table.weights, 2 + int(np.log(k))
     parts = table.blocks(tries)
     errors = np.full(len(table), np.inf)  # the squared distance to the nearest chosen row
-    chosen: list[int] = []
+    has_room = 8 * tries * len(table) <= points.nbytes / 2 + 2**24  # to keep every draw's errors
 
-    def shares(rows: slice) -> NDArray:
-        if not chosen:
-            return weights[rows]
-        latest = table.kernels.quick_distances(points[rows], points[chosen[-1:]].astype(float))
-        return np.minimum(errors[rows], latest[0]) * weights[rows]
+    def errors_with(candidates: list[int], rows: slice) -> NDArray:
+        squares = table.kernels.quick_distances(points[rows], points[candidates].astype(float))
+        return np.minimum(squares, errors[rows], out=squares)
 
-    def totals_with_each(rows: slice) -> NDArray:
-        squares = table.kernels.quick_distances(points[rows], spots)
-        if chosen:  # the pass also catches up with the latest choice, in the last row
-            np.minimum(errors[rows], squares[-1], out=errors[rows])
-        np.minimum(squares, errors[rows], out=squares)
-        return np.einsum("cn,n->c", squares[: len(candidates)], np.ascontiguousarray(weights[rows]))
+    def attempt(candidates: list[int], rows: slice) -> tuple[NDArray, NDArray | None]:
+        squares = errors_with(candidates, rows)
+        totals = np.einsum("cn,n->c", squares, np.ascontiguousarray(weights[rows]))
+        return totals, squares if has_room else None
 
     totals = np.array([weights[rows].sum() for rows in parts])
-    for _ in range(k):
-        fractions = rng.random((2, tries if chosen else 1))
+    for index in range(k):
+        fractions = rng.random((2, tries if index else 1))
         places, candidates = _draw(totals, fractions[0]), []
-        drawn = np.unique(places)
-        for place, share in zip(drawn, each(shares, [parts[place] for place in drawn])):
-            candidates += list(parts[place].start + _draw(share, fractions[1, places == place]))
-        spots = points[candidates + chosen[-1:]].astype(float)
-        outcomes = np.array(list(each(totals_with_each, parts)))  # (blocks, candidates)
-        inertias = outcomes.sum(axis=0)
+        for place in np.unique(places):
+            rows = parts[place]
+            shares = weights[rows] * errors[rows] if index else weights[rows]
+            candidates += list(rows.start + _draw(shares, fractions[1, places == place]))
+        outcomes, kept = zip(*each(partial(attempt, candidates), parts))
+        inertias = np.sum(outcomes, axis=0)
         best = (inertias <= inertias.min() * (1 + 1e-11)).argmax()  # rounding must not break a tie
-        totals = outcomes[:, best]
-        chosen.append(candidates[best])
-        yield chosen[-1]
+        totals = np.array(outcomes)[:, best]
+        again = each(partial(errors_with, [candidates[best]]), parts)  # runs only if asked
+        for rows, squares in zip(parts, kept):
+            errors[rows] = squares[best] if has_room else next(again)[0]
+        del kept
+        yield candidates[best]
 
 
 def _draw(shares: NDArray, fractions: NDArray) -> NDArray:
