@@ -1,5 +1,6 @@
 """The ways in: the command, the wheel and the conda environment."""
 
+import ast
 import re
 import subprocess
 import sys
@@ -85,3 +86,15 @@ def test_importing_the_package_loads_no_heavy_library():
     script = "import sys, kmeans_lab; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"numpy", "pandas", "matplotlib", "sklearn", "numba"} & set(loaded)
+
+
+def test_imports_run_one_way_as_the_architecture_page_says():
+    page = (ROOT / "docs/architecture.md").read_text("utf-8").split("## Layers")[1]
+    rows = re.findall(r"^\| (`.*?) \|", page, re.MULTILINE)
+    depth = {name: place for place, row in enumerate(rows) for name in re.findall(r"\w+", row)}
+    for path in (ROOT / "kmeans_lab").rglob("*.py"):
+        own = path.relative_to(ROOT / "kmeans_lab").parts[0].removesuffix(".py")
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("kmeans_lab"):
+                for name in node.module.split(".")[1:2] or [alias.name for alias in node.names]:
+                    assert depth[name] >= depth[own], f"{path.name} imports {name}"
