@@ -99,11 +99,11 @@ def test_a_lead_is_never_too_long_and_is_nearly_as_long_as_it_could_be():
             assert (step.leads > second - nearest - 1e-3)[30:].all()
 
 
-@pytest.mark.parametrize("d", [1, 8, 37])
-def test_riffles_transpose_a_tile(d):
+@pytest.mark.parametrize("d", [8, 16, 40])
+def test_a_tile_is_transposed(d):
     rows = np.arange(tiles.LANES * d, dtype=np.float32)
     out = np.empty_like(rows)
-    tiles.transpose(rows.copy(), out)
+    tiles.transpose(rows, out)
     assert_array_equal(out, rows.reshape(tiles.LANES, d).T.ravel())
 
 

@@ -2,6 +2,8 @@
 
 Importing this module compiles it, or loads it from Numba's cache. The kernels release the GIL, so
 `threads` can share out the work. An unsigned index saves the test for a negative one.
+
+The cache notices edits to this file only, so save it again after editing `tiles` or `lanes`.
 """
 
 from collections.abc import Callable
@@ -11,9 +13,9 @@ import numpy as np
 from numba import float32, float64, int32, intp, njit, typeof, types, uint8
 from numpy.typing import NDArray
 
+from kmeans_lab.engine.lanes import prefetch
 from kmeans_lab.engine.plain import Moves
 from kmeans_lab.engine.screen import Screen, screen_for
-from kmeans_lab.engine.threads import CELLS, blocks
 from kmeans_lab.engine.tiles import LANES, aligned, judge, transpose
 from kmeans_lab.validation import Labels, Points
 
@@ -168,21 +170,44 @@ def _unsettled(labels: Labels, leads: NDArray, losses: NDArray) -> Labels:
     """Shorten every lead, rounding down, and list the rows that have none left."""
     rows, count = np.empty(len(labels), dtype=np.uint32), np.uintp(0)
     for i in range(len(labels)):
-        lead = leads[i] * np.float32(1 - 2**-22) - losses[np.uint32(labels[i] + 1)]
-        leads[i], rows[count] = lead, i
-        count += np.uintp(not lead > 0)  # no branch for the processor to guess wrong
+        leads[i] = leads[i] * np.float32(1 - 2**-22) - losses[np.uint32(labels[i] + 1)]
+    for i in range(len(labels)):  # a loop of its own, so that the one above can be vectorised
+        rows[count] = i
+        count += np.uintp(not leads[i] > 0)  # no branch for the processor to guess wrong
     return rows[:count]
 
 
-@kernel(int32[::1], float32[::1], given(float32, 1), typeof(screen_for(np.zeros((2, 2)))))
+@njit
+def _close_call(point: NDArray, columns: Points, squares: NDArray) -> tuple[int, float]:
+    """The label and lead by direct differences. NaN, infinity or a huge value gets the label -1."""
+    for j in range(len(point)):
+        x = point[j]
+        for c in range(len(squares)):
+            squares[c] += (x - columns[j, c]) ** 2
+    label, best, second = -1, 1e208, np.inf
+    for c in range(len(squares)):
+        if squares[c] < best:
+            label, best, second = c, squares[c], best
+        elif squares[c] < second:
+            second = squares[c]
+        squares[c] = 0
+    return label, max(min(np.sqrt(second) * (1 - 1e-6) - np.sqrt(best), 1e38), 0)
+
+
+SCREEN = typeof(screen_for(np.zeros((2, 2))))
+
+
+@kernel(int32[::1], float32[::1], given(float32, 1), SCREEN, given(float64, 2))
 def _relabel(
-    points: Points, labels: Labels, leads: NDArray, losses: NDArray, screen: Screen
+    points: Points, labels: Labels, leads: NDArray, losses: NDArray, screen: Screen, columns: Points
 ) -> Moves:
-    """Screen the unsettled points, a tile at a time. A close call gets the label -1."""
+    """Screen the unsettled points, a tile at a time. `columns` is the centroids, transposed."""
     rows, d = _unsettled(labels, leads, losses), points.shape[1]
-    moved, old, count = np.empty_like(rows), np.empty(len(rows), np.int32), np.uintp(0)
-    tile, spare, verdicts = aligned(LANES * d), aligned(LANES * d), aligned(2 * LANES)
-    by_row, by_column = spare.reshape(LANES, d), tile.reshape(d, LANES)
+    moved, old, count = np.empty_like(rows), np.empty(len(rows), np.int32), 0
+    point, squares = np.empty(d), np.zeros(columns.shape[1])
+    width = d + -d % 8
+    tile, spare, verdicts = aligned(LANES * width), aligned(LANES * width), aligned(2 * LANES)
+    by_row, by_column = spare.reshape(LANES, width), tile.reshape(width, LANES)
     long_rows = d >= 8 and points.flags.c_contiguous
     unbroken = np.ascontiguousarray(points if long_rows else points[:0])
     origin, scale, factors, lengths, error = screen
@@ -190,7 +215,9 @@ def _relabel(
         batch = rows[start : start + LANES]
         if long_rows:
             for p in range(len(batch)):
-                i = batch[p]
+                i, later = batch[p], rows[min(start + p + LANES, len(rows) - 1)]
+                for j in range(0, d, 64 // points.itemsize):  # memory comes 64 bytes at a time
+                    prefetch(unbroken, later, j)
                 for j in range(d):
                     by_row[p, j] = (unbroken[i, j] - origin[j]) * scale
             transpose(spare, tile)
@@ -201,10 +228,15 @@ def _relabel(
                     by_column[j, p] = (points[batch[p], j] - middle) * scale
         judge(tile, factors, lengths, error, scale, verdicts)
         for p in range(len(batch)):
-            i, label = batch[p], np.int32(verdicts[p])
-            moved[count], old[count] = i, labels[i]
-            count += np.uintp((label != labels[i]) | (label < 0))
-            labels[i], leads[i] = label, verdicts[LANES + p]
+            i, label = batch[p], int(verdicts[p])
+            leads[i] = verdicts[LANES + p]
+            if label < 0:
+                for j in range(d):
+                    point[j] = points[i, j]
+                label, leads[i] = _close_call(point, columns, squares)
+            if label != labels[i]:
+                moved[count], old[count], labels[i] = i, labels[i], label
+                count += 1
     return moved[:count].astype(np.intp), old[:count].copy()
 
 
@@ -221,7 +253,8 @@ class Nearest:
         screen = screen_for(centroids)
         factors, lengths = padded(screen.factors, 4, 1), padded(screen.lengths[None], 1, 4)[0]
         factors[len(centroids) :, -1] = np.inf  # the padding never wins
-        self.centroids, self.screen = centroids, screen._replace(factors=factors, lengths=lengths)
+        self.screen = screen._replace(factors=factors, lengths=lengths)
+        self.columns = centroids.T.copy()
         self.losses = np.zeros(1 + len(centroids), dtype=np.float32)  # for the labels -1, 0, 1...
         if previous is not None:
             moves = np.sqrt(((centroids - previous) ** 2).sum(axis=1))
@@ -231,21 +264,4 @@ class Nearest:
                 self.losses[1:] = losses * (1 + 1e-6) + 1e-37  # rounded up
 
     def relabel(self, points: Points, labels: Labels, leads: NDArray) -> Moves:
-        moved, old = _relabel(points, labels, leads, self.losses, self.screen)
-        close = moved[labels[moved] < 0]
-        if len(close) == 0:
-            return moved, old
-        for part in blocks(len(close), CELLS // sum(self.centroids.shape)):
-            rows = close[part]
-            labels[rows], leads[rows] = self._directly(points[rows])
-        changed = labels[moved] != old
-        return moved[changed], old[changed]
-
-    @np.errstate(invalid="ignore")
-    def _directly(self, points: Points) -> tuple[Labels, NDArray]:
-        """Labels and leads for close calls. NaN, infinity or a huge value keeps the label -1."""
-        squares = distances(points, self.centroids)
-        labels, near = squares.argmin(axis=0), np.sqrt(squares.min(axis=0))
-        squares[labels, np.arange(len(points))] = np.inf
-        leads = np.minimum(np.sqrt(squares.min(axis=0)) * (1 - 1e-6) - near, 1e38)
-        return np.where(near < 1e104, labels, -1), np.maximum(leads, 0)
+        return _relabel(points, labels, leads, self.losses, self.screen, self.columns)

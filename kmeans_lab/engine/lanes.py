@@ -12,7 +12,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba import extending, types
-from numba.core.cgutils import get_or_insert_function
+from numba.core.cgutils import get_item_pointer, get_or_insert_function
 from numba.core.codegen import get_host_cpu_features
 from numba.extending import models, overload, register_model
 
@@ -34,7 +34,7 @@ def load(typing: Any, array: Any, start: Any) -> Any:
     """array[start : start + LANES], from a flat float32 array."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.load(_address(context, builder, signature, values), align=4)
+        return builder.load(_address(context, builder, array, *values), align=4)
 
     return lanes(array, start), emit
 
@@ -44,14 +44,60 @@ def store(typing: Any, array: Any, start: Any, x: Any) -> Any:
     """array[start : start + LANES] = x"""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        builder.store(values[2], _address(context, builder, signature, values), align=4)
+        builder.store(values[2], _address(context, builder, array, *values[:2]), align=4)
 
     return types.void(array, start, lanes), emit
 
 
-def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    data = context.make_array(signature.args[0])(context, builder, values[0]).data
-    return builder.bitcast(builder.gep(data, [values[1]]), VECTOR.as_pointer())
+@intrinsic
+def prefetch(typing: Any, table: Any, row: Any, column: Any) -> Any:
+    """Start fetching table[row, column] from memory, without waiting for it."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        array = context.make_array(table)(context, builder, values[0])
+        address = get_item_pointer(context, builder, table, array, values[1:])
+        pointer, number = ir.IntType(8).as_pointer(), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [pointer, number, number, number])
+        fetch = get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        for_reading, keep_close, is_data = number(0), number(3), number(1)
+        builder.call(fetch, [builder.bitcast(address, pointer), for_reading, keep_close, is_data])
+
+    return types.void(table, types.intp, types.intp), emit
+
+
+@intrinsic
+def flip(typing: Any, rows: Any, start: Any, width: Any, out: Any, place: Any) -> Any:
+    """Transpose the 8 x 8 square at rows[start] to out[place]. Rows are `width` and LANES long.
+
+    Identity: to transpose a square, swap its top right and bottom left quarters, and then do the
+    same within each quarter.
+    """
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        def row(array: Any, first: Any, step: Any, index: int) -> Any:
+            offset = builder.add(first, builder.mul(step, step.type(index)))
+            return _address(context, builder, rows, array, offset, ir.VectorType(ir.FloatType(), 8))
+
+        source, first, step, target, spot = values
+        square = [builder.load(row(source, first, step, index), align=4) for index in range(8)]
+        for half in 4, 2, 1:
+            upper = [8 + j - half if j & half else j for j in range(8)]  # 8 up: the lower row's
+            orders = [ir.VectorType(ir.IntType(32), 8)([j + by for j in upper]) for by in (0, half)]
+            square = [
+                builder.shuffle_vector(square[i & ~half], square[i | half], orders[i & half > 0])
+                for i in range(8)
+            ]
+        for index, vector in enumerate(square):
+            builder.store(vector, row(target, spot, step.type(LANES), index), align=4)
+
+    return types.void(rows, types.intp, types.intp, out, types.intp), emit
+
+
+def _address(
+    context: Any, builder: Any, kind: Any, array: Any, start: Any, vector: Any = VECTOR
+) -> Any:
+    data = context.make_array(kind)(context, builder, array).data
+    return builder.bitcast(builder.gep(data, [start]), vector.as_pointer())
 
 
 def _lane_by_lane(instructions: Callable[..., Any]) -> Any:

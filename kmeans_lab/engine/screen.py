@@ -41,6 +41,5 @@ def screen_for(centroids: Points) -> Screen:
 def doubt(x_length: Any, c_length: Any, error: float) -> Any:
     """How far a winning score must be ahead to be certain. It takes numbers or arrays."""
     rounding = 2 * error * c_length * (c_length + 2 * x_length)
-    return (
-        rounding + 1e-8 * error * x_length * x_length + 1e-20
-    )  # float64's own rounding; underflow
+    in_float64 = 1e-8 * error * x_length * x_length  # direct differences are rounded too
+    return rounding + in_float64 + 1e-20  # the last term covers underflow

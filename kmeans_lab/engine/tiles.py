@@ -5,7 +5,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from kmeans_lab.engine import screen
-from kmeans_lab.engine.lanes import LANES, if_less, load, spread, sqrt, store
+from kmeans_lab.engine.lanes import LANES, flip, if_less, load, spread, sqrt, store
 
 doubt = njit(screen.doubt, inline="always")
 
@@ -18,25 +18,13 @@ def aligned(size: int) -> NDArray:
     return room[skip : skip + size]
 
 
-@njit(inline="always")
-def _riffle(cards: NDArray, out: NDArray, piles: int) -> None:
-    """Cut the cards into equal piles, and take one from each pile in turn."""
-    size = len(cards) // piles
-    for i in range(size):
-        for pile in range(piles):
-            out[np.uintp(i * piles + pile)] = cards[np.uintp(pile * size + i)]
-
-
 @njit
 def transpose(rows: NDArray, out: NDArray) -> None:
-    """The same as `out[:] = rows.reshape(LANES, -1).T.ravel()`, but it spoils `rows`.
-
-    Identity: to transpose a * b * c rows is to riffle a piles, then b piles, then c piles. A riffle
-    of a few piles takes a few vector instructions, where one of many moves single numbers.
-    """
-    _riffle(rows, out, 4)
-    _riffle(out, rows, LANES // 8)
-    _riffle(rows, out, 2)
+    """The same as `out[:] = rows.reshape(LANES, -1).T.ravel()`, for a multiple of 8 columns."""
+    width = len(rows) // LANES
+    for p in range(0, LANES, 8):
+        for j in range(0, width, 8):
+            flip(rows, p * width + j, width, out, j * LANES + p)
 
 
 @njit(error_model="numpy")
