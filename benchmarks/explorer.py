@@ -9,6 +9,7 @@ import numpy as np
 driver = runpy.run_path(str(Path(__file__).parents[1] / "tests" / "jupyterlab_driver.py"))
 
 CASES = {
+    "6": "datasets.six_points()",
     "1,000": "datasets.blobs(1000)",
     "20,000": "datasets.blobs(20_000)",
     "200,000 (20,000 drawn)": "datasets.blobs(200_000)",

@@ -4,6 +4,8 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
+from contextlib import redirect_stdout
+from io import StringIO
 from pathlib import Path
 
 import numpy as np
@@ -41,7 +43,8 @@ def calls(n: int) -> dict[str, Callable[[], object]]:
 
 
 def main() -> None:
-    small, large = race(calls(1000)), race(calls(10_000), tries=3)
+    with redirect_stdout(StringIO()):  # the progress bars
+        small, large = race(calls(1000)), race(calls(10_000), tries=3)
     print("| Milliseconds | 1,000 points | 10,000 points |\n| --- | --- | --- |")
     for name in small:
         print(f"| {name} | {1000 * small[name]:.2f} | {1000 * large[name]:.2f} |")

@@ -4,6 +4,8 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import redirect_stdout
+from io import StringIO
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -35,8 +37,9 @@ def write_table(path: Path, n: int) -> None:
 def table_steps(path: Path) -> Iterator[None]:
     prepared = prepare(read_table(path))
     yield
-    k = sweep(prepared.points).best_k
-    gap(prepared.points)
+    with redirect_stdout(StringIO()):  # the progress bars
+        k = sweep(prepared.points).best_k
+        gap(prepared.points)
     yield
     labels = KMeans(k, random_state=0).fit_predict(prepared.points)
     plots.profiles(profile(prepared, labels))._repr_mimebundle_()

@@ -1,0 +1,14 @@
+"""Print every table in docs/speed.md: `python benchmarks [FOLDER]`. FOLDER goes to quality.py."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+NAMES = ["peers", "quality", "scale", "lessons", "explorer", "tables", "functions", "grading"]
+
+failed = False
+for name in NAMES:
+    print(f"\n## {name}.py\n", flush=True)
+    script = Path(__file__).with_name(f"{name}.py")
+    failed |= subprocess.run([sys.executable, script, *sys.argv[1:]]).returncode != 0
+sys.exit(failed)
