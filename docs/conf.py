@@ -3,6 +3,11 @@
 import shutil
 from pathlib import Path
 
+from docutils import nodes
+from latex2mathml.converter import convert
+from sphinx.application import Sphinx
+from sphinx.writers.html5 import HTML5Translator
+
 from kmeans_lab.teaching.course import copy_course
 
 # Sphinx reads only from this folder, so it gets a fresh copy of the lessons, which git ignores.
@@ -20,3 +25,15 @@ autodoc_typehints = "none"
 myst_enable_extensions = ["dollarmath"]
 myst_heading_anchors = 3
 nb_execution_mode = "off"
+html_static_path, html_css_files = ["static"], ["site.css"]
+html_math_renderer = "mathml"  # the default would fetch MathJax, and so fail offline
+
+
+def write_formula(writer: HTML5Translator, node: nodes.Element) -> None:
+    display = "block" if isinstance(node, nodes.math_block) else "inline"
+    writer.body.append(convert(node.astext(), display=display))
+    raise nodes.SkipNode
+
+
+def setup(app: Sphinx) -> None:
+    app.add_html_math_renderer("mathml", (write_formula, None), (write_formula, None))

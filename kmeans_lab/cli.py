@@ -39,7 +39,7 @@ def assignments(options: argparse.Namespace) -> None:
     _report(write_course(options.folder), options.folder)
     print("To make the students' copy, run this there: nbgrader generate_assignment forms")
     if not find_spec("nbgrader"):
-        print('First install nbgrader, which is the "grading" extra: pip install nbgrader')
+        print("First install nbgrader: `uv sync --extra grading`, or `pip install nbgrader`.")
 
 
 def refresh(options: argparse.Namespace) -> None:
