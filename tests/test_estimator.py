@@ -149,6 +149,14 @@ def test_only_a_long_fit_shows_progress_unless_asked(monkeypatch, capsys, verbos
     assert "0 labels changed" in err if shown else err == ""
 
 
+def test_a_long_wait_before_the_first_round_is_explained(monkeypatch, capsys):
+    monkeypatch.setattr(progress, "PATIENCE", 0)
+    silent = progress.Progress("auto")
+    silent.timer.join()
+    silent.close()
+    assert "must compile" in capsys.readouterr().err
+
+
 def test_an_interrupted_fit_leaves_the_last_one_in_place(monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
