@@ -52,6 +52,17 @@ def test_links_between_lessons_lead_somewhere(path):
     assert all((path.parent / target).exists() for target in targets)
 
 
+@pytest.mark.parametrize("path", lessons()[:6], ids=lambda path: path.name[:2])
+def test_the_slides_run_in_one_line_and_keep_predictions_unanswered(path):
+    cells = nbformat.read(path, 4).cells
+    kinds = [cell.metadata.get("slideshow", {}).get("slide_type") for cell in cells]
+    assert kinds[0] == "slide"
+    assert "subslide" not in kinds  # the forward arrow would skip it
+    for question, cell, kind in zip(cells, cells[1:], kinds[1:]):
+        if "**Predict.**" in question.source and cell.cell_type == "code":
+            assert kind in ("slide", "fragment")
+
+
 @pytest.fixture(scope="module")
 def refreshed(tmp_path_factory):
     cells = [
