@@ -19,7 +19,10 @@ from distributed import Client, LocalCluster, wait
 from kmeans_lab import KMeans, datasets
 from kmeans_lab.timing import race
 
-KERNELS = "kmeans_lab.engine.repeats"  # it imports all the other kernels
+
+def prepare(kind: str) -> None:
+    import_module("kmeans_lab.engine.repeats")  # it declares one more kernel
+    import_module("kmeans_lab.engine.compiled").prepare(np.dtype(kind))
 
 
 def in_new_process(function: Callable[..., Any], *arguments: Any) -> Any:
@@ -31,14 +34,15 @@ def first_calls(cache: str) -> dict[str, float]:
     os.environ["NUMBA_CACHE_DIR"] = cache
     points = datasets.blobs(1000, 8)
     calls = {"first fit of 1,000 points": lambda: KMeans(8).fit(points)}
-    calls["getting the compiled kernels"] = lambda: import_module(KERNELS)
+    calls["getting the kernels for float64"] = lambda: prepare("float64")
+    calls["then for float32 and uint8"] = lambda: [prepare("float32"), prepare("uint8")]
     return race(calls, tries=1)
 
 
 def time_and_memory(n: int, d: int, k: int, kind: str, order: str) -> str:
     """A default fit, and the most that the process grows during it."""
     warnings.simplefilter("ignore")
-    import_module(KERNELS)
+    prepare(kind)
     rng, points = np.random.default_rng(0), np.empty((n, d), kind, order)
     centres = rng.uniform(20, 235, (k, d))
     for part in np.array_split(points, 200):

@@ -1,5 +1,6 @@
 """Lesson 09's steps on large tables, and lesson 08's on a large photograph. Needs Linux."""
 
+import os
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -58,6 +59,7 @@ def photograph_steps(path: Path) -> Iterator[None]:
 
 def measure(steps: Callable[[Path], Iterator[None]], path: Path) -> str:
     """The seconds for each step and the peak memory, as cells of a Markdown table."""
+    os.environ["NUMBA_CACHE_DIR"] = tempfile.mkdtemp(dir=path.parent)  # as on a learner's first day
     cells, start = [], time.perf_counter()
     try:
         for _ in steps(path):

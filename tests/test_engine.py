@@ -73,7 +73,7 @@ def test_a_seed_gives_the_same_bits_with_and_without_the_compiler(case, k):
     results = []
     for kernels in plain, compiled:
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(table, "_compiled", kernels)
+            patch.setitem(table._ready, case[0].dtype, kernels)
             results.append(seeded_fit(case[0], k))
     assert results[0] == results[1]
 
@@ -132,7 +132,7 @@ def test_merging_repeats_does_not_change_a_fit(monkeypatch, least_weight):
     pixels, results = datasets.photograph().reshape(-1, 3), set()
     weights = np.random.default_rng(0).integers(least_weight, 4, len(pixels))
     for kernels in plain, compiled:  # only the compiled kernels merge
-        monkeypatch.setattr(table, "_compiled", kernels)
+        monkeypatch.setitem(table._ready, pixels.dtype, kernels)
         model = KMeans(6, init=pixels[::50_000], max_iter=8).fit(pixels, sample_weight=weights)
         results.add((model.cluster_centers_.tobytes(), model.labels_.tobytes()))
     assert len(results) == 1
@@ -210,9 +210,18 @@ print("numba" in sys.modules)
 
 def test_a_second_process_loads_every_kernel_from_the_cache():
     code = """
-import sys
-KMeans(3).fit(datasets.blobs(50_000))
-kernels = vars(sys.modules["kmeans_lab.engine.compiled"]).values()
-print(sum(len(kernel.stats.cache_misses) for kernel in kernels if hasattr(kernel, "stats")))
+from kmeans_lab.engine import compiled
+points = datasets.blobs(50_000)
+KMeans(3).fit(points)
+print(*{len(kernel.stats.cache_hits) for kernel in compiled.prepare(points.dtype)})
 """
-    assert python(code) == ["0"]
+    compiled.prepare(np.dtype(float))
+    assert python(code) == ["1"]
+
+
+def test_small_work_does_not_wait_for_kernels_of_another_type(monkeypatch):
+    monkeypatch.setattr(table, "_ready", {})
+    small = datasets.blobs(100)
+    assert table.kernels_for(datasets.blobs(50_000), 3, fitting=True) is compiled
+    assert table.kernels_for(small, 3, fitting=True) is compiled
+    assert table.kernels_for(np.float32(small), 3, fitting=True) is plain

@@ -8,6 +8,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from kmeans_lab import KMeans
 from kmeans_lab.engine import compiled, plain, table
+from kmeans_lab.engine.entrance import KINDS
 from kmeans_lab.forms import broadcast
 from kmeans_lab.lloyd import run
 
@@ -19,7 +20,8 @@ SIX = np.array([0.0, 1, 2, 10, 11, 12])[:, None]
 @pytest.fixture(params=["numpy", "compiled", "dask"])
 def give(request, monkeypatch):
     """A function that hands over the points as this way of running needs them."""
-    monkeypatch.setattr(table, "_compiled", plain if request.param == "numpy" else compiled)
+    kernels = plain if request.param == "numpy" else compiled
+    monkeypatch.setattr(table, "_ready", {np.dtype(kind): kernels for kind in KINDS})
     if request.param == "dask":
         return lambda points: da.from_array(points, chunks=(len(points) // 3 + 1, -1), name=False)
     return lambda points: points

@@ -1,16 +1,17 @@
 """The kernels of `plain` again, compiled by Numba. Each gives the same bits as its namesake.
 
-Importing this module compiles it, or loads it from Numba's cache. The kernels release the GIL, so
-`threads` can share out the work. An unsigned index saves the test for a negative one.
+The kernels release the GIL, so `threads` can share out the work. An unsigned index saves the test
+for a negative one.
 
 The cache notices edits to this file only, so save it again after editing `tiles` or `lanes`.
 """
 
 from collections.abc import Callable
+from functools import cache, wraps
 from typing import Any
 
 import numpy as np
-from numba import float32, float64, int32, intp, njit, typeof, types, uint8
+from numba import float32, float64, from_dtype, int32, intp, njit, typeof, types
 from numpy.typing import NDArray
 
 from kmeans_lab.engine.lanes import prefetch
@@ -20,19 +21,30 @@ from kmeans_lab.engine.tiles import LANES, aligned, judge, transpose
 from kmeans_lab.validation import Labels, Points
 
 inline = njit(inline="always")
+KERNELS: list[Callable[[np.dtype], Any]] = []
 
 
 def kernel(*arguments: Any) -> Callable[..., Any]:
-    """Compile now, for each type of points: the first argument, which may have any layout."""
-    signatures = [(given(kind, 2, "A"), *arguments) for kind in (float64, float32, uint8)]
+    """Compile a function of points, of any layout, once for each type of number that it meets."""
 
-    def compile(function: Callable[..., Any]) -> Any:
-        try:
-            return njit(signatures, nogil=True, cache=True)(function)
-        except RuntimeError:  # Numba found no folder that it may write to
-            return njit(signatures, nogil=True)(function)
+    def decorate(function: Callable[..., Any]) -> Any:
+        @cache
+        def for_kind(kind: np.dtype) -> Any:
+            signatures = [(given(from_dtype(kind), 2, "A"), *arguments)]
+            try:
+                return njit(signatures, nogil=True, cache=True)(function)
+            except RuntimeError:  # Numba found no folder that it may write to
+                return njit(signatures, nogil=True)(function)
 
-    return compile
+        KERNELS.append(for_kind)
+        return wraps(function)(lambda points, *rest: for_kind(points.dtype)(points, *rest))
+
+    return decorate
+
+
+def prepare(kind: np.dtype) -> list[Any]:
+    """Compile every kernel for one type of points, or load it from Numba's cache."""
+    return [for_kind(kind) for for_kind in KERNELS]
 
 
 def given(kind: Any, dimensions: int, layout: Any = "C") -> Any:

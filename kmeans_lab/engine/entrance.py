@@ -26,7 +26,7 @@ def unchecked_table(X: Any, weights: Any, k: int, *, fitting: bool, name: str = 
     # A fit reads long rows often enough to repay a copy that lays each out in one piece.
     by_rows = fitting and len(shape) == 2 and shape[1] >= 8 and shape[0] <= 4e6
     points = _as_numbers(X, name, "C" if by_rows else None)
-    kernels = kernels_for(points.shape, k, fitting=fitting)
+    kernels = kernels_for(points, k, fitting=fitting)
     return Table(points, None if weights is None else _as_weights(weights, len(points)), kernels)
 
 

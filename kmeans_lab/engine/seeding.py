@@ -74,7 +74,7 @@ def sample(source: Source, centroids: Points, size: int, rng: np.random.Generato
     seed = int(rng.integers(2**63))
     kept = source.map(_keep, centroids, census, size, source.shape[0], seed)
     points, weights = map(np.concatenate, zip(*kept))
-    return Table(points, weights, kernels_for(points.shape, len(centroids), fitting=False))
+    return Table(points, weights, kernels_for(points, len(centroids), fitting=False))
 
 
 def _census(piece: Table, centroids: Points) -> NDArray:

@@ -13,23 +13,24 @@ from kmeans_lab.engine.tally import Tally
 from kmeans_lab.engine.threads import CELLS, Result, blocks, each
 from kmeans_lab.validation import Labels, Points
 
-_compiled: ModuleType | None = None
+_ready: dict[np.dtype, ModuleType] = {}  # the kernels that this process has, by type of points
 
 
-def kernels_for(shape: tuple[int, ...], k: int, *, fitting: bool) -> ModuleType:
+def kernels_for(points: Points, k: int, *, fitting: bool) -> ModuleType:
     """The compiled kernels if this process has them already, or if the work is worth the wait."""
-    global _compiled
-    n, d = shape
+    n, d = points.shape
     if d > 20_000:  # each thread's tiles would take too much memory
         return plain
     if fitting:
         large = n >= 30_000 or n * d * k >= (5e6 if n >= 4000 else 2e8)
     else:  # a single pass
         large = n * (d + k) >= 1e8
-    if large and not _compiled:
-        is_off = import_module("numba").config.DISABLE_JIT
-        _compiled = plain if is_off else import_module("kmeans_lab.engine.compiled")
-    return _compiled or plain
+    if large and points.dtype not in _ready and not import_module("numba").config.DISABLE_JIT:
+        from kmeans_lab.engine import compiled
+
+        compiled.prepare(points.dtype)
+        _ready[points.dtype] = compiled
+    return _ready.get(points.dtype, plain)
 
 
 class Source(Protocol):
