@@ -126,3 +126,26 @@ def test_a_prediction_keeps_its_answer_back_until_it_is_right(own):
     assert "squares" in repr(check(" Rises", own))
     assert check("falls", own).mistake == "sign"
     assert "rises" not in repr(check("stays", own))
+
+
+def test_a_rounded_result_is_named_in_any_exercise(own):
+    exercise(own, probes=[7, 11])(lambda x: [x / 3])
+    assert check(lambda x: [round(x / 3, 2)], own).mistake == "rounded"
+    assert check(lambda x: [x / 3 + 0.01], own).mistake is None
+
+
+def test_two_common_numpy_errors_are_explained(own):
+    exercise(own, probes=[np.ones((4, 3))])(lambda points: points.sum())
+    assert "needs just one" in check(lambda points: 1 if points == 0 else 2, own).nudge
+    assert "from the right" in check(lambda points: points - points[:2], own).nudge
+
+
+def test_restarts_that_take_9999_for_infinity_fail():
+    def best_of(points, starts):
+        lowest, best = 9999, None
+        for end in (run(points, start)[-1] for start in starts):
+            if end.inertia < lowest:
+                lowest, best = end.inertia, end.centroids
+        return best
+
+    assert check(best_of, "best_of").mistake == "a number as infinity"

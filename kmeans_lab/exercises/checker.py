@@ -10,10 +10,16 @@ from kmeans_lab import guard
 from kmeans_lab.exercises.declare import Exercise, Function, Mistake, Probe, always, find
 from kmeans_lab.exercises.evidence import evidence, picture
 from kmeans_lab.exercises.trial import Trial, trial
-from kmeans_lab.exercises.values import leaves, same, shape, show
+from kmeans_lab.exercises.values import leaves, rounded, same, shape, show
 from kmeans_lab.exercises.verdict import NOT_ATTEMPTED, Verdict
 
 _EMPTY_BODY = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE", "POP_TOP"}
+_NUMPY_ERRORS = {
+    "truth value of an array": "Comparing an array gives a mask of answers, and `if` needs just "
+    "one. Index with the mask, or ask for its `.any()` or `.all()`.",
+    "could not be broadcast": "Line the two shapes up from the right. Each pair of lengths must "
+    "be equal or hold a 1, and `None` in an index adds an axis of length 1.",
+}
 _MOST_CUTS = 60  # attempts to make a failing input smaller
 
 
@@ -204,11 +210,14 @@ def _describe(task: Exercise, tried: Trial) -> tuple[str | None, str]:
             "If it comes from an earlier cell, run that cell."
         )
     if tried.raised:
+        for words, nudge in _NUMPY_ERRORS.items():
+            if words in outcome.problem:
+                return "exception", nudge
         return "exception", "Call your function on this input in a new cell to see the whole error."
     if None not in leaves(right) and set(leaves(tried.result)) == {None}:
         return "no return", (
-            "A function that ends without `return` gives None; printing a value does not return "
-            "it. Check this function, and any of your own that it calls."
+            "On this input the end was reached without a `return`, which gives None. (Printing a "
+            "value does not return it.) Check this function, and any of your own that it calls."
         )
     if tried.changed:
         return "argument changed", (
@@ -218,6 +227,8 @@ def _describe(task: Exercise, tried: Trial) -> tuple[str | None, str]:
         )
     if shape(tried.result) != shape(right):
         return "wrong shape", f"The result should be {shape(right)}, but is {shape(tried.result)}."
+    if any(same(tried.result, rounded(right, digits)) for digits in range(1, 6)):
+        return "rounded", "Keep every digit; round only to show."
     return None, (
         "This is not a mistake that the checker knows. Work this input by hand, and find the "
         "first step at which your code does something else."

@@ -53,6 +53,15 @@ def same(a: Any, b: Any) -> bool:
     return bool(a == b)
 
 
+def rounded(value: Any, digits: int) -> Any:
+    """A plain value with each of its floats rounded."""
+    if isinstance(value, dict):
+        return {key: rounded(item, digits) for key, item in value.items()}
+    if isinstance(value, list):
+        return [rounded(item, digits) for item in value]
+    return round(value, digits) if isinstance(value, float) else value
+
+
 def leaves(value: Any) -> Iterator[Any]:
     """Every number, or whatever stands in the place of one, in a plain value."""
     if isinstance(value, list | dict | set):

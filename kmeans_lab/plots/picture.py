@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 DPI = 100
 PAGE_WIDTH = 10.0  # inches
+FITTED = 'style="max-width: 100%"'  # inside a widget, nothing else shrinks it to the page
 RC: Any = {
     "axes.spines.right": False,
     "axes.spines.top": False,
@@ -91,7 +92,7 @@ class Picture:
             "text/plain": repr(self),
             f"image/{kind}": data,
             # JupyterLab and nbconvert keep alt text only in HTML.
-            "text/html": f'<img alt="{alt}" src="data:image/{kind};base64,{data}">',
+            "text/html": f'<img alt="{alt}" {FITTED} src="data:image/{kind};base64,{data}">',
         }
 
     @staticmethod

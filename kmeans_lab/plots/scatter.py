@@ -98,7 +98,8 @@ def rounds(points: Any, history: Sequence[Any], *, most: int = 6, **options: Any
     pictures = []
     for index in np.unique(np.linspace(0, len(history) - 1, most).round().astype(int)):
         now = history[index]
-        title = f"Round {now.round}: {now.changed} changed cluster" if now.round else "Start"
+        news = {0: "no label", 1: "1 label"}.get(now.changed, f"{now.changed} labels")
+        title = f"Round {now.round}: {news} changed" if now.round else "Start"
         trail = [earlier.centroids for earlier in history[:index]]
         pictures.append(
             clusters(points, now.labels, now.centroids, title=title, trail=trail, **options)

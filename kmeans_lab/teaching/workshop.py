@@ -37,6 +37,7 @@ def edition(lesson: NotebookNode) -> NotebookNode:
                 )
             cell.source = _blank(cell.source, exercise)
             cell.metadata.tags = [f"live:{exercise}"]  # with "from:", a refresh would fill it in
+    notebook.cells = [cell for cell in notebook.cells if cell.source]  # some held only an answer
     return notebook
 
 

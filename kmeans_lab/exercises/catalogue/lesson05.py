@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from kmeans_lab.exercises.declare import exercise, mistake, raising
+from kmeans_lab.exercises.declare import exercise, mistake, raising, symptom
 from kmeans_lab.forms.broadcast import assign
 from kmeans_lab.lloyd import run
 from kmeans_lab.validation import Labels, Points
@@ -55,6 +55,7 @@ def _(points: Points, labels: Labels, centroids: Points) -> Points:
             ([0, 0, 1, 2], [0, 0, 1, 1]),
             ([0, 0, 1, 1], [0, 0, 1, 2]),
             ([0, 0, 1, 1], [0, 1, 0, 1]),
+            ([0, 0, 0, 1], [0, 0, 1, 1]),
             ([0, 1, 2, 0, 1], [0, 1, 2, 1, 0]),
         ]
     ],
@@ -78,6 +79,11 @@ def _(first: Labels, second: Labels) -> bool:
     return sorted(np.bincount(first)) == sorted(np.bincount(second))
 
 
+@mistake("same_clusters", "clusters counted", "As many clusters need not be the same clusters.")
+def _(first: Labels, second: Labels) -> bool:
+    return len(set(first)) == len(set(second))
+
+
 @mistake("same_clusters", "one way only", "Two clusters were merged into one. Test both ways.")
 def _(first: Labels, second: Labels) -> bool:
     return len(set(zip(first, second))) == len(set(first))
@@ -90,6 +96,7 @@ FLAT, UPRIGHT = np.array([[3.0, 0], [3, 2]]), np.array([[-9.0, 1], [15, 1]])
 @exercise(
     "best_of",
     probes=[(CORNERS, [FLAT, UPRIGHT, FLAT + 0.5]), (CORNERS, [FLAT, UPRIGHT])],
+    edge_cases=[(CORNERS * 1e6, [FLAT * 1e6, UPRIGHT * 1e6])],
     hints=[
         "`run(points, start)[-1]` is the end of one run. It has `.inertia` and `.centroids`.",
         "Keep the best end so far, as `nearest` did in lesson 01, or use `min` with a `key`.",
@@ -119,6 +126,11 @@ def _(points: Points, starts: list[Points]) -> Points:
 @mistake("best_of", "snapshot returned", "That is the whole snapshot. Return its `.centroids`.")
 def _(points: Points, starts: list[Points]) -> object:
     return run(points, starts[0])[-1]
+
+
+@symptom("best_of", "a number as infinity", "No inertia beat your first `best`. Use `np.inf`.")
+def _(result: object, points: Points, starts: list[Points]) -> bool:
+    return points.max() > 1e6
 
 
 raising(

@@ -193,10 +193,6 @@ def _is_truncated(rows: Points, right: Points, *_: Any) -> bool:
     return bool(rows.shape == right.shape and (rows % 1 == 0).all() and abs(rows - right).max() < 1)
 
 
-def _is_rounded(rows: Points, right: Points, *_: Any) -> bool:
-    return any(np.allclose(rows, right.round(digits), 0, 1e-9) for digits in range(1, 6))
-
-
 def _are_members(rows: Points, right: Points, points: Points, labels: Labels, _: Points) -> bool:
     own = (squared(points[labels == index], row).min() == 0 for index, row in enumerate(rows))
     return rows.shape == right.shape and all(own)
@@ -241,7 +237,6 @@ def _declare(name: str, solution: Function, hints: list[str]) -> None:
     symptom(name, *_ROW)(_on_rows(_are_members))
     symptom(name, *TRUNCATED)(_on_rows(_is_truncated))
     raising(name, *TRUNCATED, r"Cannot cast ufunc")
-    symptom(name, "rounded", "Keep every digit; round only to show.")(_on_rows(_is_rounded))
     if whole_step:
         common.add_versions(name, _WRONG_UPDATES, partial(common.on_arrays, gives_rows=True))
         symptom(name, *EMPTY_NAN)(_is_nan_when_empty)
