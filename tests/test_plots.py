@@ -60,3 +60,10 @@ def test_each_cell_holds_the_points_nearest_to_its_centroid(k):
 def test_a_large_or_wide_table_says_what_is_left_out():
     summary = repr(plots.clusters(np.zeros((30_000, 3))))
     assert "first 2 of 3 columns, a sample of 20,000 points" in summary
+
+
+def test_the_page_stays_white_behind_pale_colours():
+    points = datasets.blobs(150, 4)
+    picture = plots.clusters(points, datasets.groups(150, 4), points[::40], borders=True)
+    png = base64.b64decode((picture + picture)._repr_mimebundle_()["image/png"])
+    assert Image.open(io.BytesIO(png)).convert("RGB").getpixel((0, 0)) == (255, 255, 255)

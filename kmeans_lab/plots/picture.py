@@ -78,6 +78,8 @@ class Picture:
         plt.show()
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        from PIL.Image import Quantize
+
         figure = self.figure()
         image, file = self._render(figure), io.BytesIO()
         if any(axes.images for axes in figure.axes):  # a photograph is far smaller as a JPEG
@@ -85,7 +87,9 @@ class Picture:
             image.save(file, kind, quality=88)
         else:
             kind = "png"
-            image.quantize(256).save(file, kind)
+            image.quantize(256, Quantize.MEDIANCUT).save(
+                file, kind
+            )  # this method keeps white white
         data = base64.b64encode(file.getvalue()).decode("ascii")
         alt = html.escape(" ".join(panel.summary for panel in self.panels))
         return {
