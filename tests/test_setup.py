@@ -1,18 +1,21 @@
 """The ways in: the command, the wheel and the conda environment."""
 
 import ast
+import json
 import re
 import subprocess
 import sys
 import tomllib
 import zipfile
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 import yaml
 from hatchling.builders.wheel import WheelBuilder
 from jupyterlab.labapp import LabApp
 
+from kmeans_lab import server
 from kmeans_lab.cli import main
 from kmeans_lab.teaching.course import lessons
 
@@ -64,6 +67,22 @@ def test_the_wheel_carries_the_lessons_and_the_data(tmp_path):
     )
     printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
     assert printed.split() == ["891", "12", "kmeans_lab", "notebooks", "00_start_here.ipynb"]
+    (config,) = tmp_path.glob("*.data/data/etc/jupyter/jupyter_server_config.d/*.json")
+    assert json.loads(config.read_bytes())["ServerApp"]["jpserver_extensions"][server.__name__]
+
+
+def test_the_server_extension_stops_a_kernels_connection_from_holding_replies_back():
+    class Usual:
+        websocket_handler = Mock()
+
+        def connect(self):
+            return "connected"
+
+    app = Mock()
+    app.web_app.settings = settings = {"kernel_websocket_connection_class": Usual}
+    server._load_jupyter_server_extension(app)
+    assert settings["kernel_websocket_connection_class"]().connect() == "connected"
+    Usual.websocket_handler.set_nodelay.assert_called_once_with(True)
 
 
 def test_the_conda_environment_is_in_step_with_pyproject():

@@ -18,9 +18,6 @@ const CORNERS = { // Matplotlib's markers; "o" is a circle
 };
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const PLAY_MS = 900;
-// Jupyter's server holds a reply back until its "busy" notice is acknowledged (Nagle's algorithm),
-// and a quiet browser takes 40 ms to do that. Any message from us carries the acknowledgement.
-const NUDGE_MS = 7;
 
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 const bytes = (data) => data.buffer.slice(data.byteOffset, data.byteOffset + data.byteLength);
@@ -157,14 +154,12 @@ function render({ model, el }) {
 
   // One message at a time. While Python is busy, a later move replaces an earlier one.
   const queue = [];
-  let waiting, nudge;
+  let waiting;
   function sendNext() {
-    clearTimeout(nudge);
     waiting = queue.length > 0;
     el.classList.toggle("km-waiting", waiting);
     if (!waiting) return redraw();
     model.send(queue.shift());
-    nudge = setTimeout(() => model.send({ event: "nudge" }), NUDGE_MS);
   }
   function report(message) {
     const last = queue.at(-1);

@@ -232,9 +232,7 @@ class Explorer(VBox):
             self._forward(playing=True)
 
     def _hear(self, canvas: Canvas, message: dict[str, Any], _: Any) -> None:
-        """The script sends one message, and then only a nudge until it has been `heard`."""
-        if message["event"] == "nudge":
-            return
+        """The script sends one message, and no other until that has been `heard`."""
         with canvas.hold_sync():  # the count travels with the new frame, even after an error
             canvas.heard += 1
             if message["event"] != "tick":
