@@ -16,7 +16,7 @@ jobs:
       fail-fast: false
       matrix:
         system: [ubuntu-latest, macos-latest, windows-latest]
-        python: ["3.11", "3.12"]
+        python: ["3.11", "3.12", "3.15"] # the oldest, Binder's and the newest
     runs-on: ${{ matrix.system }}
     timeout-minutes: 30
     steps:

@@ -13,7 +13,6 @@ from kmeans_lab.exercises.trial import Trial, trial
 from kmeans_lab.exercises.values import leaves, rounded, same, shape, show
 from kmeans_lab.exercises.verdict import NOT_ATTEMPTED, Verdict
 
-_EMPTY_BODY = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE", "POP_TOP"}
 _NUMPY_ERRORS = {
     "truth value of an array": "Comparing an array gives a mask of answers, and `if` needs just "
     "one. Index with the mask, or ask for its `.any()` or `.all()`.",
@@ -47,10 +46,13 @@ def not_attempted(task: Exercise) -> Verdict:
 
 def _is_empty(function: Any) -> bool:
     """Whether the body does nothing. Its result, None, is also that of a forgotten `return`."""
-    return inspect.isfunction(function) and all(
-        step.opname in _EMPTY_BODY and ("CONST" not in step.opname or step.argval is None)
-        for step in dis.get_instructions(function)
-    )
+    return inspect.isfunction(function) and _steps(function) == _steps(lambda: None)
+
+
+def _steps(function: Function) -> list[tuple[str, Any]]:
+    """What it was compiled to. Each version of Python has its own instructions."""
+    steps = dis.get_instructions(function)
+    return [(step.opname, step.argval) for step in steps if step.opname != "NOP"]
 
 
 def _check_prediction(task: Exercise, value: Any) -> Verdict:
