@@ -87,9 +87,7 @@ class Picture:
             image.save(file, kind, quality=88)
         else:
             kind = "png"
-            image.quantize(256, Quantize.MEDIANCUT).save(
-                file, kind
-            )  # this method keeps white white
+            image.quantize(256, Quantize.MEDIANCUT).save(file, kind)  # the default tints the page
         data = base64.b64encode(file.getvalue()).decode("ascii")
         alt = html.escape(" ".join(panel.summary for panel in self.panels))
         return {
