@@ -88,7 +88,8 @@ def test_the_conda_environment_is_in_step_with_pyproject():
         listed.update(entry["pip"] if isinstance(entry, dict) else [entry])
     # conda-forge gives the plain builds of these two a suffix.
     listed = {re.sub("-(base|core)", "", name) for name in listed}
-    assert listed == wanted | {"python=3.12", "pip", "editables>=0.5"}
+    python = (ROOT / ".python-version").read_text("utf-8").strip()
+    assert listed == wanted | {f"python={python}", "pip", "editables>=0.5"}
 
 
 def test_importing_the_package_loads_no_heavy_library():

@@ -20,10 +20,8 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with:
-          node-version: 22
+          node-version: 26
       - uses: astral-sh/setup-uv@v6
-        with:
-          python-version: "3.12"
       - run: uv sync --group site --group browser
       - run: uv run python docs/runtime/fetch.py
       - run: uv run sphinx-build -W -d "$RUNNER_TEMP/doctrees" docs _site

@@ -16,7 +16,7 @@ jobs:
       fail-fast: false
       matrix:
         system: [ubuntu-latest, macos-latest, windows-latest]
-        python: ["3.11", "3.12", "3.15"] # the oldest, Binder's and the newest
+        python: ["3.13", "3.14", "3.15"] # Colab's, the default and the newest
     runs-on: ${{ matrix.system }}
     timeout-minutes: 30
     steps:
@@ -25,7 +25,10 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
           enable-cache: ${{ github.event_name != 'schedule' }}
-      - run: uv sync --upgrade --all-extras --group browser
+      # onnxruntime, in the texts extra, has no build for Python 3.15.
+      - run: >-
+          uv sync --upgrade --all-extras --group browser
+          ${{ matrix.python == '3.15' && '--no-extra texts' || '' }}
       - run: uv run pytest
 
   platforms:
@@ -39,7 +42,5 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - uses: astral-sh/setup-uv@v6
-        with:
-          python-version: "3.12"
       - uses: mamba-org/setup-micromamba@v2
       - run: .ci/platforms ${{ matrix.platform }}

@@ -23,7 +23,6 @@ from kmeans_lab.engine.source import PerRow
 from kmeans_lab.engine.sparse import SparseRows
 from kmeans_lab.engine.step import FastStep, Ledger, refilled
 from kmeans_lab.engine.tally import Tally
-from kmeans_lab.engine.threads import Result
 from kmeans_lab.validation import Points
 
 
@@ -81,10 +80,10 @@ class InChunks:
     def step(self) -> "ChunkStep":
         return ChunkStep(self)
 
-    def map(self, function: Callable[..., Result], *arguments: object) -> list[Result]:
+    def map[Result](self, function: Callable[..., Result], *arguments: object) -> list[Result]:
         return list(self.map_each(function, lambda place: arguments).values())
 
-    def map_each(
+    def map_each[Result](
         self, function: Callable[..., Result], arguments: Callable[[int], tuple]
     ) -> dict[int, Result]:
         """One task for each chunk, with the arguments for its place. Only the results come back."""
@@ -112,7 +111,7 @@ class InChunks:
         return sum(self.map(InMemory.inertia, centroids))
 
 
-def _visit(
+def _visit[Result](
     function: Callable[..., Result],
     arguments: tuple,
     place: int,

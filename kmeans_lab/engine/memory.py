@@ -12,7 +12,7 @@ from kmeans_lab.engine.kernels.reference import Repeats
 from kmeans_lab.engine.source import PerRow, TallyingStep
 from kmeans_lab.engine.step import FastStep
 from kmeans_lab.engine.tally import Tally
-from kmeans_lab.engine.threads import CELLS, Result, blocks, each, thread_count
+from kmeans_lab.engine.threads import CELLS, blocks, each, thread_count
 from kmeans_lab.validation import Labels, Points
 
 
@@ -108,7 +108,7 @@ class InMemory:
         count = min(1 + work // 2**23, thread_count() * (1 if work < 2**29 else 3))
         return blocks(len(self), min(len(self) // count + 1, 2**17))
 
-    def map(self, function: Callable[..., Result], *arguments: object) -> Iterable[Result]:
+    def map[Result](self, function: Callable[..., Result], *arguments: object) -> Iterable[Result]:
         parts = blocks(len(self), min(2**16, 8 * CELLS // self.width))
         return each(lambda rows: function(self[rows], *arguments), parts)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
     import dask.array as da
@@ -11,10 +11,9 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from kmeans_lab.engine.memory import InMemory
-    from kmeans_lab.engine.threads import Result
     from kmeans_lab.validation import Points
 
-PerRow: TypeAlias = "NDArray | da.Array"  # a result for each row stays where the rows are
+type PerRow = NDArray | da.Array  # a result for each row stays where the rows are
 
 
 class Source(Protocol):
@@ -22,7 +21,7 @@ class Source(Protocol):
 
     shape: tuple[int, int]
 
-    def map(self, function: Callable[..., Result], *arguments: object) -> Iterable[Result]:
+    def map[Result](self, function: Callable[..., Result], *arguments: object) -> Iterable[Result]:
         """`function(piece, *arguments)` for each piece in order, a piece being an `InMemory`."""
 
     def condensed(self, k: int) -> Source:

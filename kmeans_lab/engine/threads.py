@@ -10,13 +10,10 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from joblib import cpu_count
 from threadpoolctl import ThreadpoolController
-
-Part = TypeVar("Part")
-Result = TypeVar("Result")
 
 CELLS = 2**18  # numbers in one temporary array: 2 MB, so memory never grows as n times k
 
@@ -31,7 +28,7 @@ def blocks(n: int, size: int) -> list[slice]:
     return [slice(n * index // count, n * (index + 1) // count) for index in range(count)]
 
 
-def each(work: Callable[[Part], Result], parts: list[Part]) -> Iterator[Result]:
+def each[Part, Result](work: Callable[[Part], Result], parts: list[Part]) -> Iterator[Result]:
     """The same as `map(work, parts)`, on all the threads that are allowed."""
     threads = thread_count() if len(parts) > 1 else 1
     if threads == 1:
@@ -41,7 +38,9 @@ def each(work: Callable[[Part], Result], parts: list[Part]) -> Iterator[Result]:
         yield from _share(work, parts[wave], threads)
 
 
-def _share(work: Callable[[Part], Result], parts: list[Part], threads: int) -> list[Result]:
+def _share[Part, Result](
+    work: Callable[[Part], Result], parts: list[Part], threads: int
+) -> list[Result]:
     waiting, results = deque(enumerate(parts)), {}
 
     def drain() -> None:

@@ -5,7 +5,7 @@ import inspect
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +15,6 @@ from kmeans_lab.exercises.verdict import Verdict
 Function = Callable[..., Any]
 Probe = tuple[Any, ...]  # the arguments of one call
 Probes = Iterable[Any] | Callable[[np.random.Generator], Iterable[Any]]
-F = TypeVar("F", bound=Function)
 
 
 @dataclass
@@ -96,7 +95,7 @@ def find(name: str | Exercise) -> Exercise:
     return EXERCISES[name]
 
 
-def exercise(
+def exercise[F: Function](
     name: str, probes: Probes, hints: Sequence[str] = (), **options: Any
 ) -> Callable[[F], F]:
     """Declare the decorated function as the solution of an exercise. See `Exercise`."""
@@ -108,12 +107,12 @@ def exercise(
     return declare
 
 
-def mistake(exercise: str | Exercise, name: str, nudge: str) -> Callable[[F], F]:
+def mistake[F: Function](exercise: str | Exercise, name: str, nudge: str) -> Callable[[F], F]:
     """Declare the decorated function as a wrong version. Several may share one name."""
     return _adding_to(_named(exercise, name, nudge).versions)
 
 
-def symptom(exercise: str | Exercise, name: str, nudge: str) -> Callable[[F], F]:
+def symptom[F: Function](exercise: str | Exercise, name: str, nudge: str) -> Callable[[F], F]:
     """Declare the decorated `test(result, *arguments)` as the sign of a mistake."""
     return _adding_to(_named(exercise, name, nudge).symptoms)
 
@@ -147,7 +146,7 @@ def _named(exercise: str | Exercise, name: str, nudge: str) -> Mistake:
     return known
 
 
-def _adding_to(functions: list[Function]) -> Callable[[F], F]:
+def _adding_to[F: Function](functions: list[Function]) -> Callable[[F], F]:
     def add(function: F) -> F:
         functions.append(function)
         return function

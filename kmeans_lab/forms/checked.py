@@ -3,7 +3,6 @@
 import inspect
 from collections.abc import Callable
 from functools import wraps
-from typing import ParamSpec, TypeVar
 
 from kmeans_lab.forms.convert import Form, in_form
 from kmeans_lab.validation import (
@@ -14,11 +13,8 @@ from kmeans_lab.validation import (
     column_names,
 )
 
-P = ParamSpec("P")
-R = TypeVar("R")
 
-
-def checked(form: Form) -> Callable[[Callable[P, R]], Callable[P, R]]:
+def checked[**P, R](form: Form) -> Callable[[Callable[P, R]], Callable[P, R]]:
     """Decorate a function of `points` and either `centroids` or `k`: it gets clean floats."""
 
     def decorate(function: Callable[P, R]) -> Callable[P, R]:

@@ -16,7 +16,7 @@ from kmeans_lab.teaching.home import HANDOUT, MARK, mark
 from kmeans_lab.teaching.links import Repository, readme
 
 SECRET = re.compile(rb"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")  # nbgrader's marks in a master
-PROJECT_FILES = ("pyproject.toml", "environment.yml", "LICENSE")
+PROJECT_FILES = ("pyproject.toml", "environment.yml", ".python-version", "LICENSE")
 POST_BUILD = """#!/usr/bin/env bash
 set -euo pipefail
 python -m pip install --no-deps --no-build-isolation --editable .

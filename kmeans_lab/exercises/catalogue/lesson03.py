@@ -31,7 +31,7 @@ def _(points: Points, centroids: Points) -> Points:
 
 
 @mistake(NAME, "labels returned", "These say which centroid is nearest, not how near it is.")
-def _(points: Points, centroids: Points) -> Points:
+def _(points: Points, centroids: Points) -> object:
     return np.linalg.norm(points[:, None] - centroids, axis=2).argmin(axis=1)
 
 

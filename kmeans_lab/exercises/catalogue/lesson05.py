@@ -224,4 +224,4 @@ def _(points: Points, starts: list[Points]) -> object:
 
 @symptom("best_of", "a number as infinity", "No inertia beat your first `best`. Use `np.inf`.")
 def _(result: object, points: Points, starts: list[Points]) -> bool:
-    return points.max() > 1e6
+    return bool(points.max() > 1e6)

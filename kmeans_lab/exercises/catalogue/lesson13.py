@@ -270,7 +270,7 @@ def _(found: Labels, truth: Labels) -> float:
 
 
 @mistake("recall", "count returned", "That is how many were found. Make it a fraction of `truth`.")
-def _(found: Labels, truth: Labels) -> float:
+def _(found: Labels, truth: Labels) -> object:
     return np.isin(truth, found).sum()
 
 
