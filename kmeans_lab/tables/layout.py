@@ -76,6 +76,10 @@ def _words(row: Row, numeric: list[int]) -> list[str]:
     return [as_text(row[place]) for place in numeric if is_word(cell_at(row, place))]
 
 
+def _could_be_names(row: Row, numeric: list[int]) -> bool:
+    return len(filled(row)) > 1 and bool(_words(row, numeric)) and not any(map(is_number, row))
+
+
 def _is_remark(row: Row) -> bool:
     """Such as "# Exported today", or "Rows:" beside 272."""
     first = filled(row)[0]
@@ -184,13 +188,20 @@ def _not_data(grid: Grid, header: int, body: list[int], numeric: list[int]) -> d
     ending = takewhile(is_words_or_gaps, reversed(body))
     found |= dict.fromkeys(filter(is_words, ending), "words below the data")
     for number in body:
-        row = rows[number]
+        row, above = rows[number], rows.get(number - 1, [])
+        follows_break = len(above) - above.count("") < 2  # an empty row, or a title
         is_one_cell = width > 1 and len(row) - row.count("") == 1
         is_uncut = len(row) == 1 and not is_number(row[0])
         if numeric and row == rows.get(header):
             found[number] = "the column names again"
         elif is_one_cell and (_words(row, numeric) or is_uncut):
             found.setdefault(number, "words among the data")
+        elif follows_break and number not in found and _could_be_names(row, numeric):
+            raise ValueError(
+                f"Row {number} has words where other rows have numbers, so a second table may "
+                f"begin there. Give header={number} for that one, or copy the one above it to a "
+                f"new file. If it is all one table, give aside={sorted(found)}."
+            )
     return found
 
 

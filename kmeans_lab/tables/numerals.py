@@ -31,7 +31,8 @@ UNIT = re.compile(
 MONEY = re.compile(r"^-?([^\W\d]{1,3}\.? )(?=.*\d[.,'’]\d)")  # CHF 4'317.44, but not Lot 7
 ZERO = re.compile(r"^ *- *$|(?<=\d)[.,]--?$", re.MULTILINE)  # - € and 12.-
 NEGATIVE = re.compile(r"^\((\d.*)\)$|^(\d.*)-$", re.MULTILINE)  # as accountants write it
-CODE = re.compile(r"^(?:0\d+|-?\d{16,})$", re.MULTILINE)  # as a number it would lose digits
+# As numbers these would lose something: 007, the month 01.2024, a telephone's +49, a 16th digit.
+CODE = re.compile(r"^(?:0\d+|0\d\.(?:19|20)\d\d|\+\d{11,}|-?\d{16,})$", re.MULTILINE)
 NO_LIST = re.compile(r"-|(?<!\d)0|\d{3}")  # unlike 1,2 or 3.11, which may be ticks or sections
 LOOSE = re.compile(
     rf"[-+−(]?{CURRENCY}? ?-?[.,]?\d[\d.,'’\u00a0\u202f]*(?: \d\d\d(?:[.,]\d+)?)*"

@@ -113,7 +113,7 @@ def _totals(
     totals = {layout.body[place]: what for place, what in find_totals(amounts).items()}
     last = [number for number in layout.body[-LAST:] if number not in totals]
     if not totals and is_nearly_total(amounts):
-        _ask(layout, totals, last[-1:], "close to the sum of the rows above it, but not equal")
+        _ask(layout, totals, last[-1:], "close to the sum of the rows above it, or larger")
     # A total of rows that were since deleted has nothing but its label to show what it is.
     labels = [as_text(filled(grid.rows[number])[0]) for number in layout.body[-50:]]
     for number, label in zip(layout.body[-LAST:], labels[-LAST:]):

@@ -36,10 +36,12 @@ def find_totals(amounts: Amounts) -> dict[int, str]:
 
 
 def is_nearly_total(amounts: Amounts) -> bool:
-    """Whether the last row is about the sum of the rest, as a total is once rows are deleted."""
+    """Whether the last row is about the sum of the rest or more, as a total of deleted rows is."""
     last, rest = amounts[-1], amounts[:-1]
     is_large = abs(last) > 2 * abs(rest).max(axis=0, initial=0)
-    is_near = is_large & (abs(last - rest.sum(axis=0)) < abs(last) / 2)
+    share = rest.sum(axis=0) / np.where(is_large, last, np.inf)
+    is_sorted = (np.diff(rest, axis=0) >= 0).all(axis=0)[is_large].any()  # so the largest is last
+    is_near = (share > (0.5 if is_sorted else 0)) & (share < 1.5)
     return len(rest) >= 5 and bool(2 * is_near.sum() > max(2, np.count_nonzero(last)))
 
 

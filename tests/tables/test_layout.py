@@ -229,3 +229,22 @@ def test_subtotals_are_found_though_a_group_has_one_row_or_the_last_has_none():
 
 def test_a_last_row_with_only_its_name_is_data():
     assert read_table(as_csv([NAMES, *BODY, ["Ayr", "", ""]])).shop.iloc[-1] == "Ayr"
+
+
+def test_a_total_of_many_deleted_rows_is_asked_about_but_the_end_of_a_sorted_table_is_not():
+    last = ["Ergebnis", 10 * SUMS[0], 10 * SUMS[1]]
+    with pytest.raises(ValueError, match=r"Row 10 is close to the sum.*aside=\[10\]"):
+        read_table(as_csv([NAMES, *BODY[::-1], last]))
+    assert len(read_table(as_csv([NAMES, *BODY, last]))) == 9
+
+
+@both_kinds
+@pytest.mark.parametrize("title", [[], [["Regions"]]])
+@pytest.mark.parametrize("width", [3, 4])
+def test_a_second_table_is_named_as_the_cause_and_the_remedy_reads_it(save, title, width):
+    names, regions = ["region", "a", "b", "c"][:width], [[f"R{n}", n, 7, 9 - n] for n in range(5)]
+    rows = [NAMES, *BODY, [], *title, names, *(row[:width] for row in regions)]
+    start = rows.index(names) + 1
+    with pytest.raises(ValueError, match=f"second table.*header={start}"):
+        read_table(save(rows))
+    assert read_table(save(rows), header=start).a.tolist() == list(range(5))

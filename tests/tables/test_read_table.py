@@ -120,7 +120,8 @@ def test_none_is_an_answer_among_words():
 
 @pytest.mark.parametrize(
     "column",
-    [["12345678901234567891", "1"], ["$1", "€2"], ["1 kg", "2"], ["1,5", "2.5"], ["1_0", "2"]],
+    [["12345678901234567891", "1"], ["$1", "€2"], ["1 kg", "2"], ["1,5", "2.5"], ["1_0", "2"]]
+    + [["09.2024", "10.2024"], ["+491701234567", "+491707654321"]],
 )
 def test_what_would_change_as_a_number_stays_text(column):
     assert read("a;b\n" + "".join(f"{cell};1\n" for cell in column)).a.tolist() == column
