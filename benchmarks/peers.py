@@ -8,8 +8,11 @@ import runpy
 import time
 import warnings
 from collections.abc import Callable, Iterator
-from functools import partial
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache, partial
+from importlib import import_module
 from importlib.util import find_spec
+from multiprocessing import get_context
 from pathlib import Path
 from statistics import geometric_mean
 from typing import Any
@@ -17,7 +20,6 @@ from typing import Any
 import numpy as np
 from scipy.sparse import issparse
 from scipy.spatial.distance import cdist
-from sklearn import cluster
 from threadpoolctl import threadpool_info
 
 from kmeans_lab import KMeans
@@ -26,6 +28,12 @@ from kmeans_lab.timing import race
 
 workloads = runpy.run_path(str(Path(__file__).with_name("workloads.py")))
 ROUNDS = 50
+LIBRARIES = {
+    "scikit-learn": "sklearn",
+    "scikit-learn's Elkan": "sklearn",
+    "intelex": "sklearnex",
+    "faiss": "faiss",
+}
 
 
 def milliseconds(call: Callable[[], object], tries: int = 3) -> float:
@@ -40,22 +48,37 @@ def start_for(points: Any, k: int) -> np.ndarray:
     return rng.choice(np.unique(rng.choice(points, 10 * k), axis=0), k, replace=False)
 
 
-def peers(points: Any, start: np.ndarray, rounds: int) -> dict[str, Callable[[], object]]:
-    options = {"n_clusters": len(start), "init": start, "n_init": 1, "max_iter": rounds, "tol": 0}
-    models = {"scikit-learn": cluster.KMeans(**options)}
-    models["scikit-learn's Elkan"] = cluster.KMeans(algorithm="elkan", **options)
-    if find_spec("sklearnex") and not issparse(points):
-        from sklearnex.cluster import KMeans as Intelex
-
-        models["intelex"] = Intelex(**options)
-    calls = {name: partial(model.fit, points) for name, model in models.items()}
-    if find_spec("faiss") and not issparse(points):
+def time_peer(peer: str, points: Any, start: np.ndarray, rounds: int, tries: int) -> float:
+    warnings.simplefilter("ignore")
+    if peer == "faiss":
         import faiss
 
         limits = {"min_points_per_centroid": 1, "max_points_per_centroid": len(points)}
         model = faiss.Kmeans(points.shape[1], len(start), niter=rounds, **limits)
-        calls["faiss"] = partial(model.train, np.float32(points), init_centroids=np.float32(start))
-    return calls
+        call = partial(model.train, np.float32(points), init_centroids=np.float32(start))
+        return milliseconds(call, tries)
+    options = {"init": start, "n_init": 1, "max_iter": rounds, "tol": 0}
+    options["algorithm"] = "elkan" if "Elkan" in peer else "lloyd"
+    model = import_module(f"{LIBRARIES[peer]}.cluster").KMeans(len(start), **options)
+    return milliseconds(partial(model.fit, points), tries)
+
+
+@cache
+def process_for(library: str) -> ProcessPoolExecutor:
+    """Each library runs alone: beside the other two, scikit-learn takes up to 7 times as long."""
+    return ProcessPoolExecutor(1, get_context("spawn"))
+
+
+def peer_times(points: Any, start: np.ndarray, rounds: int) -> dict[str, float]:
+    def timed(peer: str, tries: int) -> float:
+        process = process_for(LIBRARIES[peer])
+        return process.submit(time_peer, peer, points, start, rounds, tries).result()
+
+    usable = ["sklearn"] if issparse(points) else list(filter(find_spec, LIBRARIES.values()))
+    times = {peer: timed(peer, 1) for peer, library in LIBRARIES.items() if library in usable}
+    for peer in sorted(times, key=times.get)[:2]:  # the two quickest get more tries
+        times[peer] = min(times[peer], timed(peer, 2))
+    return times
 
 
 def lloyd_table(works: Iterator[tuple[str, Any, int]]) -> None:
@@ -68,10 +91,8 @@ def lloyd_table(works: Iterator[tuple[str, Any, int]]) -> None:
         if not issparse(points):
             nearest = cdist(points, model.cluster_centers_, "sqeuclidean").argmin(axis=1)
             assert np.array_equal(model.labels_, nearest)
-        ours, calls = milliseconds(partial(model.fit, points)), peers(points, start, model.n_iter_)
-        times = {peer: milliseconds(call, 1) for peer, call in calls.items()}
-        for peer in sorted(times, key=times.get)[:2]:  # the two quickest get more tries
-            times[peer] = min(times[peer], milliseconds(calls[peer], 2))
+        ours = milliseconds(partial(model.fit, points))
+        times = peer_times(points, start, model.n_iter_)
         fastest = min(times, key=times.get)
         ratios.append(times[fastest] / ours)
         cells = f"{ours:.0f} | {times['scikit-learn']:.0f} | {fastest}, {times[fastest]:.0f}"
