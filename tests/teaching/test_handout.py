@@ -103,6 +103,11 @@ def test_a_rehearsal_inside_it_is_not_published_unawares(tmp_path, capsys):
     typed.write_bytes(typed.read_bytes().replace(b"total += ...", b"total += (a - b) ** 2"))
     hand_out(tmp_path, "1")
     assert "changed there: workshop/01_naive_loops.ipynb." in capsys.readouterr().out
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="git is not installed.")
+def test_git_ignores_the_work_that_reset_keeps(tmp_path):
+    hand_out(tmp_path, "1")
     subprocess.run(["git", "init", "-q"], cwd=tmp_path, check=True)
     kept_by_reset = "workshop-2027-01-04-093000/01_naive_loops.ipynb"
     assert subprocess.run(["git", "check-ignore", kept_by_reset], cwd=tmp_path).returncode == 0

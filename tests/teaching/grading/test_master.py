@@ -22,8 +22,8 @@ def copied(cells, old, new):
 
 
 def nbgrader(course, *words):
-    command = [sys.executable, "-X", "utf8", "-m", "nbgrader", *words]
-    return subprocess.run(command, cwd=course, capture_output=True, encoding="utf-8")
+    command = [sys.executable, "-m", "nbgrader", *words]
+    return subprocess.run(command, cwd=course, capture_output=True, text=True)
 
 
 def test_every_master_earns_its_thirty_points_and_its_release_holds_no_secret(course):
