@@ -180,7 +180,7 @@ def _one_round(
     step.ledger = deepcopy(ledger)  # a task that is run again must find its arguments unchanged
     _, changed = step.assign(centroids)
     step.nearest.points = None  # Dask decides whether the chunk itself stays in memory
-    size = n * (8 if d < 8 else 2 * d + 4 * k + 200)  # long rows may be packed and bounded
+    size = n * (10 + 2 * d + (2 * k + 200 if d >= 64 else 0))  # packed rows, and perhaps bounds
     shelf.put(tag._replace(round=tag.round + 1), (step.labels, step.nearest), size)
     return step.tally(k), changed, step.ledger
 

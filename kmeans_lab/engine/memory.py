@@ -115,7 +115,7 @@ class InMemory:
     def labels(self, centroids: Points) -> Labels:
         self.expect(len(centroids))
         labels = np.full(len(self), -1, dtype=np.int32)
-        nearest = self.kernels.Nearest(self.points)
+        nearest = self.kernels.Nearest(self.points, once=True)
         nearest.aim(centroids)
 
         def label(rows: slice) -> None:

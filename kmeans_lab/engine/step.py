@@ -66,7 +66,9 @@ class FastStep:
 
     def tally(self, k: int) -> Tally:
         """The clusters as the latest labels make them."""
-        tally = self.ledger.came.without(self.ledger.left) if self.ledger else None
+        tally = (
+            self.ledger.came.without(self.ledger.left, self.data.kernels) if self.ledger else None
+        )
         if tally is None:
             tally = self.data.tally(self.labels, k)
             self.ledger = Ledger(tally, np.zeros(tally.totals.shape))
@@ -75,7 +77,9 @@ class FastStep:
     def update(self, labels: PerRow, centroids: Points) -> Points:
         tally = self.tally(len(centroids))
         self.sizes = tally.sizes
-        return refilled(self.data, tally.means(centroids), tally.sizes, centroids)
+        return refilled(
+            self.data, tally.means(centroids, self.data.kernels), tally.sizes, centroids
+        )
 
     def inertia(self, labels: PerRow, centroids: Points) -> float:
         return self.data.inertia(centroids, self.labels)

@@ -6,10 +6,12 @@ The means must match `forms.broadcast.update`.
 """
 
 from dataclasses import dataclass
+from types import ModuleType
 
 import numpy as np
 from numpy.typing import NDArray
 
+from kmeans_lab.engine.kernels import reference
 from kmeans_lab.validation import Points
 
 
@@ -23,14 +25,9 @@ class Tally:
         """The weight of each cluster: its number of points, if they all weigh 1."""
         return self.totals[:, -1]
 
-    def means(self, centroids: Points) -> Points:
+    def means(self, centroids: Points, kernels: ModuleType = reference) -> Points:
         """The mean of each cluster. An empty one keeps its centroid."""
-        sums, sizes = self.totals[:, :-2], self.totals[:, -1:]
-        divisors, bulk = np.where(sizes > 0, sizes, 1), self.anchors * sizes
-        means = (bulk + sums) / divisors  # whole numbers then round just as in plain Lloyd
-        if (is_far := np.abs(sums) <= 1e-6 * np.abs(bulk)).any():  # the whole sum has lost digits
-            means = np.where(is_far, self.anchors + sums / divisors, means)
-        return means if sizes.all() else np.where(sizes > 0, means, centroids)
+        return kernels.means(centroids, self.anchors, self.totals)
 
     def __add__(self, other: "Tally") -> "Tally":
         """The tally of two lots of points together."""
@@ -42,14 +39,7 @@ class Tally:
         totals[:, -2] += (shift * (2 * other.totals[:, :-2] + moment)).sum(axis=1)
         return Tally(anchors, totals)
 
-    def without(self, left: Points) -> "Tally | None":
-        """The tally less the totals of the points that have left; None if that loses digits.
-
-        When a far or heavy point leaves, its rounding error stays, and may swamp what remains.
-        """
+    def without(self, left: Points, kernels: ModuleType) -> "Tally | None":
+        """The tally less the totals of the points that have left; None if that loses digits."""
         rest = self.totals - left
-        sums, squares, sizes = rest[:, :-2], rest[:, -2], rest[:, -1]
-        if (sizes <= 1e-4 * self.sizes).any():
-            return None
-        errors = squares - np.einsum("kd,kd->k", sums, sums) / sizes  # from the means
-        return Tally(self.anchors, rest) if (errors >= 1e-7 * self.totals[:, -2]).all() else None
+        return Tally(self.anchors, rest) if kernels.keeps_digits(rest, self.totals) else None

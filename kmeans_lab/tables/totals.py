@@ -42,7 +42,7 @@ def is_nearly_total(amounts: Amounts) -> bool:
     share = rest.sum(axis=0) / np.where(is_large, last, np.inf)
     is_sorted = (np.diff(rest, axis=0) >= 0).all(axis=0)[is_large].any()  # so the largest is last
     is_near = (share > (0.5 if is_sorted else 0)) & (share < 1.5)
-    return len(rest) >= 5 and bool(2 * is_near.sum() > max(2, np.count_nonzero(last)))
+    return len(rest) >= 5 and bool(2 * is_near.sum() > max(2, int(np.count_nonzero(last))))
 
 
 def _mean_evidence(rows: Amounts) -> float:

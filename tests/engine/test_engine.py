@@ -114,38 +114,55 @@ def test_the_fast_step_takes_the_same_rounds_as_the_broadcast_form(kernels, d):
 
 
 @pytest.mark.parametrize("kernels", [reference, compiled])
-@pytest.mark.parametrize("d", [5, 10, 120], ids=["short", "packed", "bounded"])
+@pytest.mark.parametrize("d", [2, 10, 450], ids=["short", "flipped", "bounded"])
 def test_a_lead_is_never_too_long_and_is_nearly_as_long_as_it_could_be(d, kernels):
-    points = np.random.default_rng(0).normal(size=(5000, d))
+    points = np.random.default_rng(0).normal(size=(3000, d))
     step = FastStep(InMemory(points, None, kernels))
     for now in lloyd(step, points[:30], 20):
         nearest, second = np.sort(np.sqrt(reference.distances(points, now.centroids)), axis=0)[:2]
         assert (step.nearest.leads <= second - nearest).all()
-        if now.round == 0:  # a root magnifies the margin at distance 0, so skip those 30 points
-            assert (step.nearest.leads > second - nearest - 1e-3)[30:].all()
+        if now.round == 0:
+            # Packing moves each row by up to sqrt(d) / 2, on a scale where the longest is 29,000.
+            rounding = (4 * d**0.5 + 2) * np.linalg.norm(points, axis=1).max() / 29_000
+            margin = rounding if kernels is compiled else 1e-3 * max(1, d / 120)
+            # A root magnifies the margin at distance 0, so skip those 30 points.
+            assert (step.nearest.leads > second - nearest - margin)[30:].all()
 
 
-@pytest.mark.parametrize("k", [5, 40], ids=["packed", "bounded"])
-@pytest.mark.parametrize("trouble", ["outliers", "tight groups", "a far centroid", "whole numbers"])
-def test_packing_long_rows_never_changes_a_label(k, trouble):
-    rng = np.random.default_rng(0)
-    points = rng.normal(size=(3000, 4)) @ rng.normal(size=(4, 100))
+TROUBLES = ["outliers", "tight groups", "a far centroid", "whole numbers", "long journeys"]
+
+
+@pytest.mark.parametrize("keeping", ["bounds", "packed rows", "nothing"])
+@pytest.mark.parametrize("trouble", TROUBLES)
+def test_packing_never_changes_a_label_or_overstates_a_lead(keeping, trouble):
+    rng, k = np.random.default_rng(0), 67 if keeping == "bounds" else 5
+    points = rng.normal(size=(1500, 4)) @ rng.normal(size=(4, 201))
     if trouble == "outliers":
-        points[1::97] *= 10.0 ** rng.integers(1, 4, size=(31, 1))
+        points[1::97] *= 10.0 ** rng.integers(1, 4, size=(16, 1))
     elif trouble == "tight groups":
-        points += 3000 * rng.integers(2, size=(3000, 1))
+        points += 3000 * rng.integers(2, size=(1500, 1))
     elif trouble == "whole numbers":
         points = np.sign(points)
-    nearest, centroids = compiled.Nearest(points), points[:k]
-    labels = np.full(3000, -1, dtype=np.int32)
-    for round in range(12):
-        centroids = centroids + rng.normal(size=centroids.shape) * 0.1 * (round % 3)
+    nearest, centroids = compiled.Nearest(points, once=keeping == "nothing"), points[:k]
+    labels, bounded = np.full(1500, -1, dtype=np.int32), 0
+    for round in range(24 if trouble == "long journeys" else 12):
+        centroids = centroids + rng.normal(size=centroids.shape) * 0.03 * (round % 3)
         if trouble == "a far centroid" and round > 5:
             centroids[0] = 1e30 if round < 9 else points[0]
+        if trouble == "long journeys":
+            centroids[:2] = points[rng.integers(1500, size=2)]
         nearest.aim(centroids)
-        nearest.relabel(labels, slice(0, 3000))
-        assert_array_equal(labels, reference.distances(points, centroids).argmin(axis=0))
-        assert round != 4 or (nearest.packed.blur < np.inf).any()
+        before = labels.copy()
+        moved, old = nearest.relabel(labels, slice(0, 1500))
+        squares = reference.distances(points, centroids)
+        assert_array_equal(labels, squares.argmin(axis=0))
+        assert_array_equal(moved, np.flatnonzero(labels != before))
+        assert_array_equal(old, before[moved])
+        first, second = np.sqrt(np.sort(squares, axis=0)[:2])
+        assert not (nearest.leads > second - first).any()
+        bounded += np.isfinite(nearest.known.upper).sum()
+    assert nearest.known.packed.any() == (keeping != "nothing")
+    assert (bounded > 0) == (keeping == "bounds") or trouble == "tight groups"
 
 
 def test_k_means_plus_plus_draws_by_weight_then_keeps_the_better_of_two_draws_by_error():

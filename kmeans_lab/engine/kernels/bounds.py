@@ -3,146 +3,97 @@
 By the triangle inequality, a distance changes by no more than the centroid has moved. So a point
 need only be measured against its rivals, the few centroids that may now be nearer than its own.
 Each bound is stored with the centroid's `drift` so far folded in, so a round need not rewrite it.
-Distances are in the units of the `packed` rows, and UP and DOWN round them the safe way.
+Distances are in the units of the packed rows, and `Known` holds the arrays.
 """
 
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from kmeans_lab.engine.kernels import lanes
 from kmeans_lab.engine.kernels.compiler import LEAN
-from kmeans_lab.engine.kernels.lanes import (
-    LANES,
-    count_bits,
-    if_less,
-    least,
-    load,
-    not_above,
-    prefetch,
-    spread,
-    total,
-)
-from kmeans_lab.engine.kernels.packed import Packed
+from kmeans_lab.engine.kernels.known import STEP, TOP, Known
+from kmeans_lab.engine.kernels.lanes import LANES, load, maximum, minimum, spread, store
+from kmeans_lab.engine.kernels.targets import NEVER, Targets
+from kmeans_lab.engine.kernels.tiles import Tile, distances
 from kmeans_lab.validation import Labels
 
-UP, DOWN = np.float32(1 + 1e-6), np.float32(1 - 1e-6)
-
-
-class Bounds(NamedTuple):
-    lower: NDArray  # (n, k) lower - drift <= the distance; infinity for a point's own centroid
-    upper: NDArray  # (n,) upper + drift >= the distance to its own centroid
-    drift: NDArray  # (k,) how far each centroid has travelled in all. k is padded to fill the lanes
-    centroids: NDArray  # (k, d) in float32
-    slack: float  # how far that rounding may have moved one
-
-
-@njit(inline="always")
-def keep_lower(bounds: Bounds, i: int, lane: NDArray) -> None:
-    """Record a point's distances, which are in every LANES-th place of `lane`."""
-    lower, drift = bounds.lower[i], bounds.drift
-    for c in range(len(bounds.centroids)):
-        lower[c] = (lane[np.uintp(c * LANES)] + drift[c]) * DOWN
-
-
-@njit(inline="always")
-def keep_upper(bounds: Bounds, i: int, label: int, distance: float) -> None:
-    """Record a point's own centroid, and a distance that it is not beyond."""
-    bounds.upper[i] = distance * UP - bounds.drift[label] * DOWN
-    bounds.lower[i, label] = np.inf
+LONGEST = 65_000  # past this drift, TOP is too low to keep a point's own centroid from its rivals
 
 
 @njit(**LEAN)
-def by_bounds(rows: Labels, labels: Labels, leads: NDArray, bounds: Bounds, unit: float) -> int:
-    """Renew the leads that the bounds alone can. Move the other rows to the front; count them."""
-    count, drift = 0, bounds.drift
-    for index in range(len(rows)):
-        i = rows[index]
-        prefetch(bounds.lower, rows[min(index + 4, len(rows) - 1)])
-        lower, nearest = bounds.lower[i], spread(np.inf)
-        for c in range(0, len(drift), LANES):
-            bound = load(lower, c) - load(drift, c)
-            nearest = if_less(bound, nearest, bound, nearest)
-        lead = least(nearest) * DOWN - (bounds.upper[i] + drift[labels[i]]) * UP
-        leads[i], rows[count] = lead * unit, i
-        count += not lead > 0
-    return count
+def most_rivals(targets: Targets) -> int:
+    """With more than these, a tile is quicker. Each rival also costs a fixed amount to list."""
+    k, width = targets.negated.shape
+    return (k + 16) * width // (width + 20 * LANES)
 
 
 @njit(**LEAN)
-def by_rivals(
-    rows: Labels,
-    labels: Labels,
-    leads: NDArray,
-    bounds: Bounds,
-    unit: float,
-    packed: Packed,
-    rivals: Labels,
-) -> int:
-    """Label the rows that have few rivals and a clear winner. The others are as in `by_bounds`."""
-    drift, centroids, count = bounds.drift, bounds.centroids, 0
-    error = np.float32((centroids.shape[1] / LANES + 30) * 2.0**-24)  # one for each addition
-    over, under = UP + error, DOWN - error
+def keep_lower(known: Known, i: int, c: int, distance: np.float32) -> None:
+    """Record a distance from a point that a centroid is not within."""
+    steps = (distance + known.drift[c]) * np.float32(1 / STEP)
+    known.lower[i, c] = np.int32(min(max(steps, np.float32(0)), np.float32(TOP)))
+
+
+@njit(**LEAN)
+def keep_upper(known: Known, i: int, distance: float) -> None:
+    """If a point has bounds, record a distance that its own centroid is not beyond."""
+    if len(known.upper) and known.upper[i] < np.inf:
+        label = np.uint32(known.labels[i])
+        drift, known.lower[i, label] = known.drift[label], TOP
+        known.upper[i] = distance - drift if drift < LONGEST else np.inf
+
+
+@njit(**LEAN)
+def keep_tile(known: Known, batch: Labels, tile: Tile, targets: Targets) -> None:
+    """Give a tile's points bounds, unless another round like this would bring too many rivals."""
+    k, reach, rivals = len(targets.exact), load(tile.nears, 0) + 2 * targets.pace, spread(0)
+    bar = lanes.as_ints(minimum(reach * reach * 0.5, NEVER)) - load(tile.halves, 0)
+    for c in range(k):
+        rivals = rivals + lanes.if_less(load(tile.scores, c * LANES), bar, 1, 0)
+    would_pay = lanes.total(rivals) <= LANES * most_rivals(targets)
+    if would_pay:
+        for c in range(k):  # `keep_lower`, for every lane at once
+            bound = distances(tile, load(tile.scores, c * LANES)) + (known.drift[c] - targets.blur)
+            steps = minimum(maximum(bound * (1 / STEP), 0), TOP)
+            store(tile.spare, c * LANES, lanes.as_ints(steps))
+        for p in range(0, LANES, 8):
+            for c in range(0, k, 8):
+                lanes.from_tile(tile.spare, known.lower, batch, p, c)
+    for p in range(LANES):
+        i, near = batch[p], tile.nears[p]
+        known.halves[i], known.upper[i] = tile.halves[p], near if would_pay else np.inf
+        if tile.fars[p] > near:  # a close call gets its upper bound when it is decided
+            keep_upper(known, i, near)
+
+
+@njit(**LEAN)
+def renew_leads(rows: Labels, known: Known, unit: float) -> None:
+    """From the bounds alone."""
     for index in range(len(rows)):
-        i, own = rows[index], labels[rows[index]]
-        rows[count] = i
-        count += 1
-        if packed.blur[i] == np.inf:
-            continue
-        prefetch(packed.values, rows[min(index + 2, len(rows) - 1)])
-        x, lower, blur = (
-            packed.values[i],
-            bounds.lower[i],
-            packed.blur[i] + np.float32(bounds.slack),
-        )
-        best, _ = _distances(x, centroids[own], centroids[own])
-        found, rest = _rivals(lower, drift, (best + blur) * over, rivals)
-        if found > len(centroids) // 4:  # a tile is quicker
-            continue
-        label, rivals[found] = own, own  # it fills out the last pair
-        lower[own], second = best * under - blur + drift[own] * DOWN, np.float32(np.inf)
-        for place in range(0, found, 2):
-            pair = rivals[place], rivals[place + 1]
-            distances = _distances(x, centroids[pair[0]], centroids[pair[1]])
-            for side in range(min(2, found - place)):
-                c, distance = pair[side], distances[side]
-                lower[c] = distance * under - blur + drift[c] * DOWN
-                label = c if distance < best else label
-                best, second = min(best, distance), min(second, max(best, distance))
-        limit = (best + blur) * over
-        lead = min(second * under - blur, rest) * DOWN - limit
-        if lead > 0:
-            keep_upper(bounds, i, label, limit)
-            labels[i], leads[i] = label, lead * unit
-            count -= 1
-    return count
+        i, nearest = rows[index], spread(TOP)
+        if known.upper[i] < np.inf:
+            lanes.prefetch(known.lower, rows[min(index + 8, len(rows) - 1)])
+            for c in range(0, len(known.drift), LANES):
+                nearest = minimum(_lower(known, i, c), nearest)
+            near = known.upper[i] + known.drift[np.uint32(known.labels[i])]
+            known.leads[i] = (np.float32(lanes.least(nearest)) * STEP - near) * np.float32(unit)
 
 
-@njit(inline="always")
-def _rivals(
-    lower: NDArray, drift: NDArray, limit: np.float32, rivals: Labels
-) -> tuple[int, np.float32]:
-    """List and count the centroids that may be within the limit. Also bound all the others."""
-    count, rest = 0, spread(np.inf)
-    for c in range(0, len(drift), LANES):
-        bound = load(lower, c) - load(drift, c)
-        mask = not_above(bound, limit)
-        while mask:
-            rivals[np.uintp(count)] = c + count_bits(~mask & (mask - 1))  # its lowest bit
-            mask &= mask - 1  # the same without that bit
-            count += 1
-        bound = if_less(limit, bound, bound, np.inf)
-        rest = if_less(bound, rest, bound, rest)
-    return count, least(rest)
+@njit(**LEAN)
+def mark_rivals(known: Known, i: int, limit: np.float32, masks: NDArray) -> np.float32:
+    """Mark the centroids that may be within the limit. Return a bound for all the others."""
+    rest, most = spread(TOP), np.int16(min(limit / STEP, np.float32(TOP - 1)))
+    for place in range(len(masks)):
+        bound = _lower(known, i, place * LANES)
+        masks[place] = lanes.not_above(bound, most)
+        rest = minimum(lanes.if_less(most, bound, bound, TOP), rest)
+    return np.float32(lanes.least(rest)) * STEP
 
 
-@njit(inline="always")
-def _distances(x: NDArray, first: NDArray, second: NDArray) -> tuple[np.float32, np.float32]:
-    """To two centroids at once, so that one addition need not wait for the last."""
-    to_first = to_second = spread(0)
-    for j in range(0, len(x), LANES):
-        part = load(x, j)
-        a, b = part - load(first, j), part - load(second, j)
-        to_first, to_second = to_first + a * a, to_second + b * b
-    return np.sqrt(total(to_first)), np.sqrt(total(to_second))
+@njit(**LEAN)
+def _lower(known: Known, i: int, c: int) -> Any:
+    """A point's lower bounds for the centroids from c on, in steps."""
+    return load(known.lower[i], c) - load(known.steps, c)

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from kmeans_lab.engine.kernels.compiler import given, kernel
 from kmeans_lab.engine.kernels.lanes import prefetch
 from kmeans_lab.engine.kernels.nearest import Nearest as Nearest
-from kmeans_lab.engine.kernels.nearest import padded
 from kmeans_lab.engine.kernels.repeats import distinct as distinct
 from kmeans_lab.engine.kernels.sparse_rows import clear_winners as clear_winners
 from kmeans_lab.validation import Labels, Points
@@ -20,7 +19,10 @@ inline = njit(inline="always")
 
 
 def distances(points: Points, centroids: Points) -> Points:
-    return _distances(points, padded(centroids, 1, 4))
+    k, d = centroids.shape
+    padded = np.zeros((k, d + -d % 4))
+    padded[:, :d] = centroids
+    return _distances(points, padded)
 
 
 @kernel(given(float64, 2))
@@ -101,3 +103,28 @@ def add(
         _add(np.ascontiguousarray(points), weights, rows, labels, anchors, totals)
     else:
         _add(points, weights, rows, labels, anchors, totals)
+
+
+@kernel(given(float64, 2), given(float64, 2), only=np.float64)
+def means(centroids: Points, anchors: Points, totals: Points) -> Points:
+    found = centroids.copy()
+    for c in range(len(found)):
+        size = totals[c, -1]
+        for j in range(found.shape[1] if size > 0 else 0):
+            total, bulk = totals[c, j], anchors[c, j] * size
+            is_far = abs(total) <= 1e-6 * abs(bulk)
+            share = (total if is_far else bulk + total) / size
+            found[c, j] = anchors[c, j] + share if is_far else share
+    return found
+
+
+@kernel(given(float64, 2), only=np.float64)
+def keeps_digits(rest: Points, totals: Points) -> bool:
+    rest = np.ascontiguousarray(rest)
+    for c in range(len(rest)):
+        size, square = rest[c, -1], 0.0
+        for j in range(rest.shape[1] - 2):
+            square = _plus_square(square, rest[c, j])
+        if size <= 1e-4 * totals[c, -1] or not rest[c, -2] - square / size >= 1e-7 * totals[c, -2]:
+            return False
+    return True

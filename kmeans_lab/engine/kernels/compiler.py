@@ -17,8 +17,11 @@ from numba.core import event
 SOURCES = sorted(Path(__file__).parent.glob("*.py"))
 DIGEST = sha256(b"".join(path.read_bytes() for path in SOURCES)).hexdigest()[:12]
 
-# For a function that makes no arrays, Numba need not count references to them, which is slow.
-LEAN: Any = {"error_model": "numpy", "_nrt": False}
+# Options for `njit`. A kernel lets other threads run. An inner function needs no way in from
+# Python. A lean one also makes no arrays, so Numba need not count references, which is slow.
+OUTER: Any = {"error_model": "numpy", "nogil": True, "no_cfunc_wrapper": True}
+INNER: Any = OUTER | {"no_cpython_wrapper": True, "_nrt": True}
+LEAN: Any = INNER | {"_nrt": False, "forceinline": True}
 
 KERNELS: list[Callable[[np.dtype], Any]] = []
 
@@ -39,15 +42,16 @@ def kernel(*arguments: Any, only: type | None = None) -> Callable[..., Any]:
         ready: dict[np.dtype, Any] = {}
 
         def for_kind(kind: np.dtype) -> Any:
-            if kind not in ready and only in (None, kind.type):
+            kind = np.dtype(only or kind)
+            if kind not in ready:
                 signatures = [(given(from_dtype(kind), 2, "A"), *arguments)]
                 try:
-                    ready[kind] = njit(signatures, nogil=True, cache=True)(function)
+                    ready[kind] = njit(signatures, cache=True, **OUTER)(function)
                 except NotCached:
                     raise
                 except Exception:  # the cache is only a help, and may be read-only, full or broken
-                    ready[kind] = njit(signatures, nogil=True)(function)
-            return ready.get(kind)
+                    ready[kind] = njit(signatures, **OUTER)(function)
+            return ready[kind]
 
         @wraps(function)
         def call(points: Any, *rest: Any) -> Any:

@@ -1,7 +1,11 @@
-"""A copy of long rows in 16-bit integers, since fetching a row takes longer than measuring it.
+"""Points rounded to 16-bit integers, which are quicker to fetch and to multiply.
 
-A row's `blur` is how far the rounding has moved it. By the triangle inequality, no distance from
-the copy is wrong by more than that. Where that leaves doubt, the row itself is measured.
+They and the centroids are moved and scaled to lie within REACH of 0. There no sum of products can
+overflow int32, so the distance between two packed rows is exact. By the triangle inequality it
+differs from the true one by no more than the rounding has moved the two rows: the `blur`.
+
+A point beyond REACH is measured directly. A centroid beyond it is pulled in to the edge, which
+brings it nearer to every packed point: if it loses even so, it truly loses.
 """
 
 from typing import NamedTuple
@@ -10,35 +14,47 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from kmeans_lab.engine.kernels.compiler import LEAN
-from kmeans_lab.validation import Points
+from kmeans_lab.engine.kernels.compiler import INNER
+from kmeans_lab.engine.threads import CELLS
+from kmeans_lab.validation import Labels, Points
+
+REACH = 32_000
 
 
-class Packed(NamedTuple):
-    values: NDArray  # (n, d) moved and scaled as the screen does; d is padded to fill the lanes
-    blur: NDArray  # (n,) infinity until a row is packed, which waits until it is needed
+class Frame(NamedTuple):
+    origin: NDArray  # (d,) is subtracted from each row,
+    scale: float  # which is then multiplied by this
 
 
-def frame_for(points: Points) -> tuple[NDArray, float] | None:
-    """An origin and a scale at which nearly every value fits, judged by a few rows."""
-    some = np.sort(points[:: 1 + len(points) // 64], axis=0).astype(float)
-    origin = some[len(some) // 2]
-    reach = np.abs(some[[0, -1]] - origin).max()
-    return (origin, 2**14 / reach) if 1e-12 < reach < 1e18 else None
+def frame_for(points: Points, centroids: Points) -> Frame:
+    """One in which nearly every point is within REACH, and most centroids are. A few rows tell."""
+    count = min(256, CELLS // points.shape[1])
+    some = np.vstack([points[:: 1 + len(points) // count], centroids[:1]])
+    some = np.fmin(np.fmax(some, -1e100), 1e100)  # `predict` has not yet refused NaN or infinity
+    few = np.sort(some[:: 1 + len(some) // 32], axis=0)
+    origin = few[len(few) // 2].copy()  # a median: an outlier cannot drag it
+    near, far = (
+        np.sort(np.einsum("nd,nd->n", offsets, offsets)) ** 0.5
+        for offsets in (some - origin, centroids[:: 1 + len(centroids) // 32] - origin)
+    )
+    reach = min(near[-1], 16 * near[len(near) * 19 // 20])  # a few outliers may stay outside
+    reach = max(reach, min(far[len(far) // 2], 8 * reach), 1e-100)
+    return Frame(origin, REACH / (1.1 * reach))
 
 
-@njit(fastmath={"reassoc", "nnan", "nsz"}, **LEAN)
-def pack(points: Points, i: int, origin: NDArray, scale: float, packed: Packed) -> None:
-    square = 0.0
-    for j in range(points.shape[1]):
-        exact = _moved(points[i, j], origin[j], scale)
-        rounded = np.rint(min(max(exact, -32767.0), 32767.0))
-        packed.values[i, j] = np.int32(rounded)
-        square += (exact - rounded) ** 2
-    packed.blur[i] = min(np.sqrt(square) * 1.001 + 1e-6, 1e30)
+@njit(inline="always")
+def _pack(points: Points, rows: Labels, frame: Frame, values: NDArray) -> None:
+    origin, scale = frame
+    for i in rows:
+        for j in range(points.shape[1]):
+            exact = (points[i, j] - origin[j]) * scale
+            values[i, j] = np.int32(np.rint(min(32767.0, max(-32767.0, exact))))
 
 
-@njit(fastmath=False)
-def _moved(value: float, origin: float, scale: float) -> float:
-    """Apart from `pack`, so that the compiler may not reorder it."""
-    return (value - origin) * scale
+@njit(**INNER)
+def pack(points: Points, rows: Labels, frame: Frame, packed: NDArray) -> None:
+    """Fill these rows of `packed`. A value that does not fit, or NaN, puts its row beyond REACH."""
+    if points.flags.c_contiguous:  # no copy: this only tells the compiler that rows are unbroken
+        _pack(np.ascontiguousarray(points), rows, frame, packed.view(np.int16))
+    else:
+        _pack(points, rows, frame, packed.view(np.int16))

@@ -77,6 +77,28 @@ def add(
         np.add.at(totals.ravel(), cells.ravel(), terms.ravel())
 
 
+def means(centroids: Points, anchors: Points, totals: Points) -> Points:
+    """The mean of each cluster, from the totals of `add`. An empty one keeps its centroid."""
+    sums, sizes = totals[:, :-2], totals[:, -1:]
+    divisors, bulk = np.where(sizes > 0, sizes, 1), anchors * sizes
+    found = (bulk + sums) / divisors  # whole numbers then round just as in plain Lloyd
+    if (is_far := np.abs(sums) <= 1e-6 * np.abs(bulk)).any():  # the whole sum has lost digits
+        found = np.where(is_far, anchors + sums / divisors, found)
+    return found if sizes.all() else np.where(sizes > 0, found, centroids)
+
+
+def keeps_digits(rest: Points, totals: Points) -> bool:
+    """Whether the rest of some totals can be trusted, now that points have been taken out.
+
+    When a far or heavy point leaves, its rounding error stays, and may swamp what remains.
+    """
+    sums, squares, sizes = rest[:, :-2], rest[:, -2], rest[:, -1]
+    if (sizes <= 1e-4 * totals[:, -1]).any():
+        return False
+    errors = squares - np.einsum("kd,kd->k", sums, sums) / sizes  # from the means
+    return bool((errors >= 1e-7 * totals[:, -2]).all())
+
+
 class Nearest:
     """Finds each point's nearest centroid, round after round, as `forms.broadcast.assign` does.
 
@@ -86,7 +108,8 @@ class Nearest:
     While some lead is left, the label stands.
     """
 
-    def __init__(self, points: Points) -> None:
+    def __init__(self, points: Points, *, once: bool = False) -> None:
+        """`once` says that there will be one round only, so nothing is worth keeping."""
         self.points, self.leads = points, np.zeros(len(points), dtype=np.float32)
         self.rounds = 0
 
@@ -94,7 +117,7 @@ class Nearest:
     def aim(self, centroids: Points) -> None:
         """Begin a round."""
         shifts = centroids - (self.centroids if self.rounds else centroids)
-        self.moves = moves = np.sqrt(np.einsum("kd,kd->k", shifts, shifts))
+        moves = np.sqrt(np.einsum("kd,kd->k", shifts, shifts))
         losses = moves + moves.max()
         losses[moves.argmax()] = np.sort(moves)[-2:].sum()
         self.losses = np.zeros(1 + len(moves), dtype=np.float32)  # for the labels -1, 0, 1...

@@ -6,7 +6,7 @@ taken off every score. A winner that still wins with twice as much added back is
 other point is a close call, to be measured by direct differences.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,34 +23,23 @@ class Screen(NamedTuple):
     error: float
 
 
-def screen_for(
-    centroids: Points, frame: tuple[NDArray, float] | None = None, multiple: int = 1
-) -> Screen:
-    """`frame` is an origin and a scale; by default, those that suit the centroids.
-
-    Centroids that never win are added, to make their number a `multiple` of something.
-    """
+def screen_for(centroids: Points) -> Screen:
     k, d = centroids.shape
-    if frame is None:
-        some = np.sort(centroids[:: 1 + k // 16], axis=0)
-        origin = some[len(some) // 2]  # a median: an outlier cannot drag it
-        frame = origin, 2.0**40 / max(np.abs(centroids - origin).max(), 1e-110)
-    origin, scale = frame
+    some = np.sort(centroids[:: 1 + k // 16], axis=0)
+    origin = some[len(some) // 2]  # a median: an outlier cannot drag it
     offsets = centroids - origin
+    scale = 2.0**40 / max(np.abs(offsets).max(), 1e-110)
     offsets *= scale
     lengths = np.sqrt(np.einsum("kd,kd->k", offsets, offsets))
     error = (d + 10) * 2.0**-24  # one rounding for each term of the sum, and some to spare
-    factors = np.zeros((k + -k % multiple, d + 2), dtype=np.float32)
-    np.multiply(offsets, -2, out=factors[:k, :d])
-    factors[:k, d] = -2 * error * lengths
-    factors[:k, d + 1], factors[k:, d + 1] = (1 - error) * lengths**2, np.inf
-    rounded = np.zeros(len(factors), dtype=np.float32)
-    rounded[:k] = lengths
-    return Screen(origin, scale, factors, rounded, error)
+    factors = np.empty((k, d + 2), dtype=np.float32)
+    np.multiply(offsets, -2, out=factors[:, :d])
+    factors[:, d], factors[:, d + 1] = -2 * error * lengths, (1 - error) * lengths**2
+    return Screen(origin, scale, factors, lengths.astype(np.float32), error)
 
 
-def doubt(x_length: Any, c_length: Any, error: float) -> Any:
-    """How far a winning score must be ahead to be certain. It takes numbers or arrays."""
+def doubt(x_length: NDArray, c_length: NDArray, error: float) -> NDArray:
+    """How far a winning score must be ahead to be certain."""
     rounding = 2 * error * c_length * (c_length + 2 * x_length)
     in_float64 = 1e-8 * error * x_length * x_length  # direct differences are rounded too
     return rounding + in_float64 + 1e-20  # the last term covers underflow
