@@ -17,9 +17,9 @@ FILE = "progress.json"
 VERSION = 1
 STATES = ("tried", "shown", "passed")  # a task only ever moves to the right
 Record = dict[str, Any]
-Change = Callable[[Record], None]
+Amendment = Callable[[Record], None]
 
-unsaved: list[Change] = []  # changes that no file has taken, kept for as long as the kernel runs
+unsaved: list[Amendment] = []  # changes that no file has taken, kept for as long as the kernel runs
 noted_last: list[str] = []  # this kernel's latest task, which tells what lesson it is running
 
 
@@ -83,7 +83,7 @@ def share(folder: Path | None) -> None:
         Path(before).unlink(missing_ok=True)
 
 
-def _save(change: Change) -> None:
+def _save(change: Amendment) -> None:
     unsaved.append(change)
     with suppress(OSError, NewerFormat):  # a lock that times out raises an OSError too
         if (folder := course_folder()) is None:

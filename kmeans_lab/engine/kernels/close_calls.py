@@ -54,7 +54,7 @@ def put_off(
 @njit(**INNER)
 def decide(points: Points, calls: Calls, known: Known, targets: Targets) -> None:
     """Label the rows that wait."""
-    scale = targets.frame.scale
+    scale = targets.ruler.scale
     for call in range(calls.waiting[0]):
         i, rivals = calls.rows[call], calls.rivals[call, : calls.lengths[call]]
         point = np.ascontiguousarray(points[i])

@@ -16,7 +16,7 @@ from kmeans_lab.engine.kernels.compiler import LEAN, kernel
 from kmeans_lab.engine.kernels.known import Known, new_known, part_of
 from kmeans_lab.engine.kernels.lanes import LANES, load, not_above, store, take
 from kmeans_lab.engine.kernels.lists import list_bits, pop_bit
-from kmeans_lab.engine.kernels.packed import frame_for, pack
+from kmeans_lab.engine.kernels.packed import ruler_for, pack
 from kmeans_lab.engine.kernels.reference import Moves
 from kmeans_lab.engine.kernels.rivals import by_rivals
 from kmeans_lab.engine.kernels.targets import KNOWN, TARGETS, Targets, targets_for
@@ -34,8 +34,8 @@ class Nearest:
     def aim(self, centroids: Points) -> None:
         if not self.rounds:
             self.known = new_known(self.leads, self.points.shape[1], len(centroids), self.room)
-            self.frame, self.before = frame_for(self.points, centroids), centroids.copy()
-        self.targets = targets_for(centroids, self.before, self.frame, self.known)
+            self.ruler, self.before = ruler_for(self.points, centroids), centroids.copy()
+        self.targets = targets_for(centroids, self.before, self.ruler, self.known)
         self.before = self.targets.exact
         self.rounds += 1
 
@@ -123,7 +123,7 @@ def _relabel(
         _shorten(known, targets.losses, masks)
         count = list_bits(masks, rows)
         if is_new or not is_kept:
-            pack(some, rows[:count], targets.frame, known.packed)
+            pack(some, rows[:count], targets.ruler, known.packed)
         if len(known.upper):
             count = by_rivals(some, rows[:count], calls, known, targets)
         _by_tiles(some, rows, count, tile, calls, known, targets)

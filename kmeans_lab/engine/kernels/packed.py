@@ -21,13 +21,13 @@ from kmeans_lab.validation import Labels, Points
 REACH = 32_000
 
 
-class Frame(NamedTuple):
+class Ruler(NamedTuple):
     origin: NDArray  # (d,) is subtracted from each row,
     scale: float  # which is then multiplied by this
 
 
-def frame_for(points: Points, centroids: Points) -> Frame:
-    """One in which nearly every point is within REACH, and most centroids are. A few rows tell."""
+def ruler_for(points: Points, centroids: Points) -> Ruler:
+    """One that puts nearly every point within REACH, and most centroids. A few rows tell."""
     count = min(256, CELLS // points.shape[1])
     some = np.vstack([points[:: 1 + len(points) // count], centroids[:1]])
     some = np.fmin(np.fmax(some, -1e100), 1e100)  # `predict` has not yet refused NaN or infinity
@@ -39,12 +39,12 @@ def frame_for(points: Points, centroids: Points) -> Frame:
     )
     reach = min(near[-1], 16 * near[len(near) * 19 // 20])  # a few outliers may stay outside
     reach = max(reach, min(far[len(far) // 2], 8 * reach), 1e-100)
-    return Frame(origin, REACH / (1.1 * reach))
+    return Ruler(origin, REACH / (1.1 * reach))
 
 
 @njit(inline="always")
-def _pack(points: Points, rows: Labels, frame: Frame, values: NDArray) -> None:
-    origin, scale = frame
+def _pack(points: Points, rows: Labels, ruler: Ruler, values: NDArray) -> None:
+    origin, scale = ruler
     for i in rows:
         for j in range(points.shape[1]):
             exact = (points[i, j] - origin[j]) * scale
@@ -52,9 +52,9 @@ def _pack(points: Points, rows: Labels, frame: Frame, values: NDArray) -> None:
 
 
 @njit(**INNER)
-def pack(points: Points, rows: Labels, frame: Frame, packed: NDArray) -> None:
+def pack(points: Points, rows: Labels, ruler: Ruler, packed: NDArray) -> None:
     """Fill these rows of `packed`. A value that does not fit, or NaN, puts its row beyond REACH."""
     if points.flags.c_contiguous:  # no copy: this only tells the compiler that rows are unbroken
-        _pack(np.ascontiguousarray(points), rows, frame, packed.view(np.int16))
+        _pack(np.ascontiguousarray(points), rows, ruler, packed.view(np.int16))
     else:
-        _pack(points, rows, frame, packed.view(np.int16))
+        _pack(points, rows, ruler, packed.view(np.int16))

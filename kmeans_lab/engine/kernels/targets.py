@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from kmeans_lab.engine.kernels.compiler import INNER, kernel
 from kmeans_lab.engine.kernels.known import STEP, TOP, Known, new_known
-from kmeans_lab.engine.kernels.packed import REACH, Frame
+from kmeans_lab.engine.kernels.packed import REACH, Ruler
 from kmeans_lab.validation import Points
 
 NEVER = 1_600_000_000  # a score above any real one, to which half of REACH^2 can still be added
@@ -17,7 +17,7 @@ NEVER = 1_600_000_000  # a score above any real one, to which half of REACH^2 ca
 class Targets(NamedTuple):
     """Identity: |x - c|^2 / 2 = |x|^2 / 2 + (|c|^2 / 2 - x.c). Call the bracket the score."""
 
-    frame: Frame
+    ruler: Ruler
     exact: Points  # (k, d) as they were given
     negated: NDArray  # -c, packed. Rows of padding make their number a multiple of 4
     halves: NDArray  # |c|^2 // 2, or NEVER for the padding
@@ -30,9 +30,9 @@ class Targets(NamedTuple):
 
 
 _FLAT, _TABLE = np.zeros(1, np.float32), np.zeros((1, 1), np.int32)
-_FRAME = Frame(np.zeros(1), 1.0)
+_RULER = Ruler(np.zeros(1), 1.0)
 KNOWN = typeof(new_known(_FLAT, 1, 1, 0))
-TARGETS = typeof(Targets(_FRAME, np.eye(1), _TABLE, _TABLE[0], _FLAT, True, 0.0, _FLAT, 0.0, 0.0))
+TARGETS = typeof(Targets(_RULER, np.eye(1), _TABLE, _TABLE[0], _FLAT, True, 0.0, _FLAT, 0.0, 0.0))
 
 
 def _square(a: NDArray, b: NDArray) -> float:
@@ -63,10 +63,10 @@ def _moves(now: Points, before: Points) -> tuple[NDArray, NDArray]:
     return moves, losses
 
 
-@kernel(float64[:, ::1], typeof(_FRAME), KNOWN, only=np.float64)
-def targets_for(now: Points, before: Points, frame: Frame, known: Known) -> Targets:
+@kernel(float64[:, ::1], typeof(_RULER), KNOWN, only=np.float64)
+def targets_for(now: Points, before: Points, ruler: Ruler, known: Known) -> Targets:
     """If there are bounds, it also adds each centroid's move to its drift."""
-    centroids, (k, d), (origin, scale) = now.copy(), now.shape, frame
+    centroids, (k, d), (origin, scale) = now.copy(), now.shape, ruler
     (moves, losses), pace, drift = _moves(centroids, before), 0.0, known.drift
     for c in range(k):
         pace += moves[c] * scale / k
@@ -93,4 +93,4 @@ def targets_for(now: Points, before: Points, frame: Frame, known: Known) -> Targ
     # Each column of a point moves by up to 1/2. The last term covers float32's own rounding.
     blur = d**0.5 / 2 + worst**0.5 + 0.1
     unit = min(1 / scale, 1e18) * (1 - 1e-6) if scale < 1e37 else 0.0
-    return Targets(frame, centroids, negated, halves, pulled, is_pulled, blur, losses, pace, unit)
+    return Targets(ruler, centroids, negated, halves, pulled, is_pulled, blur, losses, pace, unit)
