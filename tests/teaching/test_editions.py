@@ -2,9 +2,10 @@
 
 import ast
 import json
+import multiprocessing
 import re
-import subprocess
 import sys
+from concurrent.futures import ProcessPoolExecutor
 
 import nbformat
 import pytest
@@ -17,6 +18,14 @@ from kmeans_lab.teaching.editions import edition
 
 LESSONS = {path.name[:2]: nbformat.read(path, 4) for path in lessons()}
 every_lesson = pytest.mark.parametrize("number", LESSONS)
+
+
+@pytest.fixture(scope="module")
+def processes():
+    """Makes new processes. On Linux they start with the libraries loaded, but not our package."""
+    context = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
+    context.set_forkserver_preload(["IPython", "matplotlib.figure", "pandas", "sklearn.cluster"])
+    return context
 
 
 def code(notebook):
@@ -95,7 +104,7 @@ def _as_list(function):
 
 
 @every_lesson
-def test_filled_with_its_solutions_an_edition_runs_to_the_end(number, course):
+def test_filled_with_its_solutions_an_edition_runs_to_the_end(number, course, processes):
     """On the way, each blank is tried untouched, and must count as not attempted.
 
     A checkpoint takes a list in place of a flat array, so the lesson has to go on with one.
@@ -116,8 +125,8 @@ def test_filled_with_its_solutions_an_edition_runs_to_the_end(number, course):
         for call in re.findall(r"^check\(suspect.*\)$", cell.source, re.MULTILINE):
             script.append(f"assert _{call}.mistake, 'a bug hunt has its mistake named'")
     (course / "lesson.py").write_text("\n".join(script), encoding="utf-8")
-    done = subprocess.run([sys.executable, "lesson.py"], capture_output=True)
-    assert done.returncode == 0, done.stderr.decode(errors="replace")
+    with ProcessPoolExecutor(1, processes) as new:
+        new.submit(exec, "import runpy; runpy.run_path('lesson.py', None, '__main__')", {}).result()
     noted = json.loads((course / "progress.json").read_bytes())["exercises"]
     assert {noted[tagged(c, "live")[0]]["state"] for c in blanks(LESSONS[number])} == {"passed"}
 

@@ -16,7 +16,7 @@ from kmeans_lab.engine.kernels.compiler import LEAN, kernel
 from kmeans_lab.engine.kernels.known import Known, new_known, part_of
 from kmeans_lab.engine.kernels.lanes import LANES, load, not_above, store, take
 from kmeans_lab.engine.kernels.lists import list_bits, pop_bit
-from kmeans_lab.engine.kernels.packed import ruler_for, pack
+from kmeans_lab.engine.kernels.packed import pack, ruler_for
 from kmeans_lab.engine.kernels.reference import Moves
 from kmeans_lab.engine.kernels.rivals import by_rivals
 from kmeans_lab.engine.kernels.targets import KNOWN, TARGETS, Targets, targets_for
