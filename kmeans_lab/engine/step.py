@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import batched
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 
 from kmeans_lab.engine.source import PerRow, Source
 from kmeans_lab.engine.tally import Tally
-from kmeans_lab.engine.threads import blocks, each
+from kmeans_lab.engine.threads import each
 from kmeans_lab.validation import Labels, Points
 
 if TYPE_CHECKING:
@@ -44,9 +45,9 @@ class FastStep:
             kept = len(moved) if self.ledger else 0  # a fresh count has no use for the moves
             return len(moved), moved[:kept] + rows.start, old[:kept].copy()
 
-        shares = data.shares(len(centroids))
-        for wave in blocks(len(shares), 16):  # so that few moves wait in memory
-            counts, moved, old = zip(*each(relabel, shares[wave]))
+        found = each(relabel, data.shares(len(centroids)))
+        for some in batched(found, 16, strict=False):  # so that few moves wait in memory
+            counts, moved, old = zip(*some)
             changed += sum(counts)
             if changed > len(data) // 3 or data.points.size < 4096:
                 self.ledger = None  # counting afresh is quicker

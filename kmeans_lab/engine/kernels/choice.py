@@ -22,7 +22,7 @@ from kmeans_lab.validation import Points
 
 # What each costs, in the seconds that `expect` counts. It counts a whole pass for every round,
 # though most rounds skip many points, so these are about twice the seconds on the clock.
-LOADING, COMPILING = 1.0, 20.0
+LOADING, COMPILING = 1.0, 30.0
 SHORTEST_PASS = 2e-4  # in a shorter one the time is Python's, which compiling cannot save
 WIDEST = 20_000  # with more columns, each thread's tiles would take too much memory
 
