@@ -9,7 +9,7 @@ from numba import float64, int32, intp, njit
 from numpy.typing import NDArray
 
 from kmeans_lab.engine.kernels.compiler import given, kernel
-from kmeans_lab.engine.kernels.lanes import prefetch
+from kmeans_lab.engine.kernels.lanes import fetch
 from kmeans_lab.engine.kernels.nearest import Nearest as Nearest
 from kmeans_lab.engine.kernels.repeats import distinct as distinct
 from kmeans_lab.engine.kernels.sparse_rows import clear_winners as clear_winners
@@ -82,15 +82,19 @@ def _add(
     points: Points, weights: NDArray, rows: Labels, labels: Labels, anchors: Points, totals: Points
 ) -> None:
     d = points.shape[1]
-    ahead = 1 + 128 // (d + 8)  # rows, so that each has come from memory when its turn comes
+    ahead = 2 + 128 // (d + 8)  # rows, so that each has come from memory when its turn comes
     for index in range(len(rows)):
         i, label = np.uintp(rows[index]), np.uintp(labels[index])
         weight, square = weights[i], 0.0
-        prefetch(points, rows[np.uintp(min(index + ahead, len(rows) - 1))])
-        for j in range(d):
-            offset = points[i, j] - anchors[label, j]
-            totals[label, j] += weight * offset
-            square = _plus_square(square, offset)
+        later = rows[np.uintp(min(index + ahead, len(rows) - 1))]
+        for first in range(0, d, 128):  # in pieces, so that fetching and adding overlap
+            last = min(first + 128, d)
+            for j in range(first, last, 64 // points.itemsize):
+                fetch(points, later, j)
+            for j in range(np.uintp(first), np.uintp(last)):
+                offset = points[i, j] - anchors[label, j]
+                totals[label, j] += weight * offset
+                square = _plus_square(square, offset)
         totals[label, d] += weight * square
         totals[label, d + 1] += weight
 

@@ -26,15 +26,16 @@ class Ruler(NamedTuple):
     scale: float  # which is then multiplied by this
 
 
+@np.errstate(all="ignore")  # `predict` has not yet refused NaN or infinity
 def ruler_for(points: Points, centroids: Points) -> Ruler:
     """One that puts nearly every point within REACH, and most centroids. A few rows tell."""
     count = min(256, CELLS // points.shape[1])
-    some = np.vstack([points[:: 1 + len(points) // count], centroids[:1]])
-    some = np.fmin(np.fmax(some, -1e100), 1e100)  # `predict` has not yet refused NaN or infinity
+    some = points[:: 1 + len(points) // count] if len(points) else centroids
     few = np.sort(some[:: 1 + len(some) // 32], axis=0)
-    origin = few[len(few) // 2].copy()  # a median: an outlier cannot drag it
+    middle = few[len(few) // 2].astype(float)  # a median: an outlier cannot drag it
+    origin = np.fmin(np.fmax(middle, -1e100), 1e100)
     near, far = (
-        np.sort(np.einsum("nd,nd->n", offsets, offsets)) ** 0.5
+        np.fmin(np.sort(np.einsum("nd,nd->n", offsets, offsets)) ** 0.5, 1e110)
         for offsets in (some - origin, centroids[:: 1 + len(centroids) // 32] - origin)
     )
     reach = min(near[-1], 16 * near[len(near) * 19 // 20])  # a few outliers may stay outside
