@@ -58,18 +58,42 @@ def by_rivals(points: Points, rows: Labels, calls: Calls, known: Known, targets:
 
 @njit(**LEAN)
 def _measure(pairs: Pairs, count: int, must_fetch: bool, known: Known, targets: Targets) -> None:
-    (rows, centroids, distances), ahead = pairs, 1 + 512 // known.packed.shape[1]
-    for pair in range(count):
-        x, c, sums = known.packed[rows[pair]], targets.negated[centroids[pair]], spread(0)
-        later = rows[min(pair + ahead, count - 1)]
-        for j in range(0, len(x), LANES):
-            sums = sums + pair_dot(load(x, j), load(c, j))
-            for line in range(0, LANES if must_fetch else 0, 16):  # 64 bytes come at a time
-                fetch(known.packed, later, j + line)
-        halves = known.halves[rows[pair]] + targets.halves[centroids[pair]]
-        distances[pair] = np.int32(halves + total(sums))
+    (rows, centroids, distances), ahead, pair = pairs, 1 + 512 // known.packed.shape[1], 0
+    while pair < count:
+        x, negated = known.packed[rows[pair]], targets.negated
+        if pair + 2 < count and rows[pair + 2] == rows[pair]:  # then each load serves three
+            a, b, c = centroids[pair], centroids[pair + 1], centroids[pair + 2]
+            for product in _three_dots(x, negated[a], negated[b], negated[c]):
+                distances[pair] = _half_square(pairs, pair, product, known, targets)
+                pair += 1
+        else:
+            y, sums = negated[centroids[pair]], spread(0)
+            later = rows[min(pair + ahead, count - 1)]
+            for j in range(0, len(x), LANES):
+                sums = sums + pair_dot(load(x, j), load(y, j))
+                for line in range(0, LANES if must_fetch else 0, 16):  # 64 bytes come at a time
+                    fetch(known.packed, later, j + line)
+            distances[pair] = _half_square(pairs, pair, total(sums), known, targets)
+            pair += 1
     for pair in range(count):
         distances[pair] = np.sqrt(max(distances[pair], np.float32(0)) * np.float32(2))
+
+
+@njit(**LEAN)
+def _three_dots(x: NDArray, a: NDArray, b: NDArray, c: NDArray) -> tuple[int, int, int]:
+    with_a = with_b = with_c = spread(0)
+    for j in range(0, len(x), LANES):
+        part = load(x, j)
+        with_a = with_a + pair_dot(part, load(a, j))
+        with_b = with_b + pair_dot(part, load(b, j))
+        with_c = with_c + pair_dot(part, load(c, j))
+    return total(with_a), total(with_b), total(with_c)
+
+
+@njit(**LEAN)
+def _half_square(pairs: Pairs, pair: int, product: int, known: Known, targets: Targets) -> np.int32:
+    halves = known.halves[pairs.rows[pair]] + targets.halves[pairs.centroids[pair]]
+    return np.int32(halves + product)
 
 
 @njit(**LEAN)
