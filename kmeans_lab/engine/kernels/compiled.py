@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from kmeans_lab.engine.kernels.compiler import given, kernel
 from kmeans_lab.engine.kernels.lanes import fetch
 from kmeans_lab.engine.kernels.nearest import Nearest as Nearest
+from kmeans_lab.engine.kernels.packed import plus_square
 from kmeans_lab.engine.kernels.repeats import distinct as distinct
 from kmeans_lab.engine.kernels.sparse_rows import clear_winners as clear_winners
 from kmeans_lab.validation import Labels, Points
@@ -71,12 +72,6 @@ def errors(points: Points, labels: Labels, centroids: Points) -> NDArray:
     return out
 
 
-@njit(fastmath={"reassoc", "contract"})
-def _plus_square(total: float, offset: float) -> float:
-    """An addition that the compiler may reorder, for a sum whose last bits do not matter."""
-    return total + offset * offset
-
-
 @inline
 def _add(
     points: Points, weights: NDArray, rows: Labels, labels: Labels, anchors: Points, totals: Points
@@ -94,7 +89,7 @@ def _add(
             for j in range(np.uintp(first), np.uintp(last)):
                 offset = points[i, j] - anchors[label, j]
                 totals[label, j] += weight * offset
-                square = _plus_square(square, offset)
+                square = plus_square(square, offset)
         totals[label, d] += weight * square
         totals[label, d + 1] += weight
 
@@ -128,7 +123,7 @@ def keeps_digits(rest: Points, totals: Points) -> bool:
     for c in range(len(rest)):
         size, square = rest[c, -1], 0.0
         for j in range(rest.shape[1] - 2):
-            square = _plus_square(square, rest[c, j])
+            square = plus_square(square, rest[c, j])
         if size <= 1e-4 * totals[c, -1] or not rest[c, -2] - square / size >= 1e-7 * totals[c, -2]:
             return False
     return True

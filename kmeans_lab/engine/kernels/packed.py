@@ -24,6 +24,7 @@ REACH = 32_000
 class Ruler(NamedTuple):
     origin: NDArray  # (d,) is subtracted from each row,
     scale: float  # which is then multiplied by this
+    blur: float  # a row that rounding would move farther than this is treated as beyond REACH
 
 
 @np.errstate(all="ignore")  # `predict` has not yet refused NaN or infinity
@@ -34,27 +35,43 @@ def ruler_for(points: Points, centroids: Points) -> Ruler:
     few = np.sort(some[:: 1 + len(some) // 32], axis=0)
     middle = few[len(few) // 2].astype(float)  # a median: an outlier cannot drag it
     origin = np.fmin(np.fmax(middle, -1e100), 1e100)
-    near, far = (
-        np.fmin(np.sort(np.einsum("nd,nd->n", offsets, offsets)) ** 0.5, 1e110)
-        for offsets in (some - origin, centroids[:: 1 + len(centroids) // 32] - origin)
-    )
+    near, far = _lengths(some - origin), _lengths(centroids[:: 1 + len(centroids) // 32] - origin)
     reach = min(near[-1], 16 * near[len(near) * 19 // 20])  # a few outliers may stay outside
     reach = max(reach, min(far[len(far) // 2], 8 * reach), 1e-100)
-    return Ruler(origin, REACH / (1.1 * reach))
+    scale, d = REACH / (1.1 * reach), len(origin)
+    # Rounding moves a column by 1/2 at most, and on average its square is 1/12.
+    exact = (some[:: 1 + len(some) // 16] - origin) * scale
+    usual = max(_lengths(exact - np.rint(exact))[-1], (d / 12) ** 0.5)
+    return Ruler(origin, scale, min(1.05 * usual + 0.6, d**0.5 / 2 + 1e-6))
+
+
+def _lengths(rows: Points) -> NDArray:
+    """From the shortest to the longest."""
+    return np.fmin(np.sort(np.einsum("nd,nd->n", rows, rows)) ** 0.5, 1e110)
+
+
+@njit(fastmath={"reassoc", "contract"}, **INNER)
+def plus_square(total: float, offset: float) -> float:
+    """An addition that the compiler may reorder, for a sum whose last bits do not matter."""
+    return total + offset * offset
 
 
 @njit(inline="always")
 def _pack(points: Points, rows: Labels, ruler: Ruler, values: NDArray) -> None:
-    origin, scale = ruler
+    origin, scale, blur = ruler
     for i in rows:
+        square = 0.0
         for j in range(points.shape[1]):
             exact = (points[i, j] - origin[j]) * scale
-            values[i, j] = np.int32(np.rint(min(32767.0, max(-32767.0, exact))))
+            rounded = np.rint(min(32767.0, max(-32767.0, exact)))
+            values[i, j], square = np.int32(rounded), plus_square(square, exact - rounded)
+        if not square <= blur * blur:  # also for a value that does not fit, or NaN
+            values[i, 0] = 32767
 
 
 @njit(**INNER)
 def pack(points: Points, rows: Labels, ruler: Ruler, packed: NDArray) -> None:
-    """Fill these rows of `packed`. A value that does not fit, or NaN, puts its row beyond REACH."""
+    """Fill these rows of `packed`."""
     if points.flags.c_contiguous:  # no copy: this only tells the compiler that rows are unbroken
         _pack(np.ascontiguousarray(points), rows, ruler, packed.view(np.int16))
     else:

@@ -93,14 +93,14 @@ def _three_dots(x: NDArray, a: NDArray, b: NDArray, c: NDArray) -> tuple[int, in
 @njit(**LEAN)
 def _half_square(pairs: Pairs, pair: int, product: int, known: Known, targets: Targets) -> np.int32:
     halves = known.halves[pairs.rows[pair]] + targets.halves[pairs.centroids[pair]]
-    return np.int32(halves + product)
+    return np.int32(halves + (product >> targets.shift))
 
 
 @njit(**LEAN)
 def _near(best: Pairs, index: int, targets: Targets) -> np.float32:
-    """A pair is truly no farther apart than this. Rounding the halves down took less than 1.5."""
+    """A pair is truly no farther apart than this. Rounding the score down took less than 2.5."""
     pulled = targets.pulled[best.centroids[index]]
-    return best.distances[index] + np.float32(targets.blur + 1.5) + pulled
+    return best.distances[index] + np.float32(targets.blur + 2.5) + pulled
 
 
 @njit(**LEAN)

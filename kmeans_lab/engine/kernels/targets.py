@@ -20,6 +20,7 @@ class Targets(NamedTuple):
     ruler: Ruler
     exact: Points  # (k, d) as they were given
     negated: NDArray  # -c, packed. Rows of padding make their number a multiple of 4
+    shift: int  # short centroids leave room for so many more binary places, which x.c must drop
     halves: NDArray  # |c|^2 // 2, or NEVER for the padding
     pulled: NDArray  # how far each was pulled in
     is_pulled: bool  # whether any was
@@ -30,9 +31,11 @@ class Targets(NamedTuple):
 
 
 _FLAT, _TABLE = np.zeros(1, np.float32), np.zeros((1, 1), np.int32)
-_RULER = Ruler(np.zeros(1), 1.0)
+_RULER = Ruler(np.zeros(1), 1.0, 0.0)
 KNOWN = typeof(new_known(_FLAT, 1, 1, 0))
-TARGETS = typeof(Targets(_RULER, np.eye(1), _TABLE, _TABLE[0], _FLAT, True, 0.0, _FLAT, 0.0, 0.0))
+TARGETS = typeof(
+    Targets(_RULER, np.eye(1), _TABLE, 0, _TABLE[0], _FLAT, True, 0.0, _FLAT, 0.0, 0.0)
+)
 
 
 def _square(a: NDArray, b: NDArray) -> float:
@@ -66,7 +69,7 @@ def _moves(now: Points, before: Points) -> tuple[NDArray, NDArray]:
 @kernel(float64[:, ::1], typeof(_RULER), KNOWN, only=np.float64)
 def targets_for(now: Points, before: Points, ruler: Ruler, known: Known) -> Targets:
     """If there are bounds, it also adds each centroid's move to its drift."""
-    centroids, (k, d), (origin, scale) = now.copy(), now.shape, ruler
+    centroids, (k, d), (origin, scale, _) = now.copy(), now.shape, ruler
     (moves, losses), pace, drift = _moves(centroids, before), 0.0, known.drift
     for c in range(k):
         pace += moves[c] * scale / k
@@ -77,20 +80,27 @@ def targets_for(now: Points, before: Points, ruler: Ruler, known: Known) -> Targ
     negated = np.zeros((k + -k % 4, known.packed.shape[1]), np.int32)
     halves, pulled = np.empty(len(negated), np.int32), np.zeros(len(negated), np.float32)
     values, exact, rounded = negated.view(np.int16), np.empty(d), np.empty(d)
-    worst, is_pulled = 0.0, False
+    lengths, longest, shift, worst = np.empty(k), 0.0, 0, 0.0
     for c in range(k):
-        length, square = np.sqrt(square_between(centroids[c], origin)), 0
+        lengths[c] = np.sqrt(square_between(centroids[c], origin))
+        longest = max(longest, lengths[c] * scale)
+    while d > 2 and shift < 4 and longest * (2 << shift) <= REACH:
+        shift += 1
+    for c in range(k):
+        length, square = lengths[c], 0
         factor = scale if length * scale <= REACH else REACH / length
         for j in range(d):
-            exact[j] = (origin[j] - centroids[c, j]) * factor
+            exact[j] = (origin[j] - centroids[c, j]) * (factor * (1 << shift))
             rounded[j] = np.rint(exact[j])
             values[c, j] = np.int32(rounded[j])
             square += int(values[c, j]) ** 2
-        halves[c], pulled[c] = square // 2, length * (scale - factor) * (1 + 1e-6)
-        worst, is_pulled = max(worst, square_between(exact, rounded)), is_pulled or factor < scale
+        halves[c] = square >> (2 * shift + 1)
+        pulled[c] = length * (scale - factor) * (1 + 1e-6)
+        worst = max(worst, square_between(exact, rounded))
     for c in range(k, len(halves)):
         halves[c] = NEVER
-    # Each column of a point moves by up to 1/2. The last term covers float32's own rounding.
-    blur = d**0.5 / 2 + worst**0.5 + 0.1
+    blur = ruler.blur + worst**0.5 / (1 << shift) + 0.1  # the last covers float32's own rounding
     unit = min(1 / scale, 1e18) * (1 - 1e-6) if scale < 1e37 else 0.0
-    return Targets(ruler, centroids, negated, halves, pulled, is_pulled, blur, losses, pace, unit)
+    return Targets(
+        ruler, centroids, negated, shift, halves, pulled, longest > REACH, blur, losses, pace, unit
+    )

@@ -59,7 +59,7 @@ def fill(tile: Tile, packed: NDArray, batch: Labels) -> None:
 
 
 @njit(**LEAN)
-def _score(width: int, tile: Tile, targets: Targets) -> tuple[Any, Any]:
+def _score(width: int, shift: int, tile: Tile, targets: Targets) -> tuple[Any, Any]:
     """Four centroids at a time, to use each load four times. Only the best of each four competes.
 
     Return the first centroid of the four that won, and the best score outside them.
@@ -69,12 +69,13 @@ def _score(width: int, tile: Tile, targets: Targets) -> tuple[Any, Any]:
     for group in range(len(halves) // 4):
         c = 4 * group
         f0, f1, f2, f3 = negated[c], negated[c + 1], negated[c + 2], negated[c + 3]
-        s0, s1 = spread(halves[c]), spread(halves[c + 1])
-        s2, s3 = spread(halves[c + 2]), spread(halves[c + 3])
+        s0 = s1 = s2 = s3 = spread(0)
         for j in range(width):
             x = load(values, j * LANES)
             s0, s1 = s0 + pair_dot(x, f0[j]), s1 + pair_dot(x, f1[j])
             s2, s3 = s2 + pair_dot(x, f2[j]), s3 + pair_dot(x, f3[j])
+        s0, s1 = (s0 >> shift) + halves[c], (s1 >> shift) + halves[c + 1]
+        s2, s3 = (s2 >> shift) + halves[c + 2], (s3 >> shift) + halves[c + 3]
         for i, score in enumerate((s0, s1, s2, s3)):
             store(scores, (c + i) * LANES, score)
         lowest = minimum(minimum(s0, s1), minimum(s2, s3))
@@ -91,10 +92,10 @@ def judge(tile: Tile, targets: Targets) -> None:
         x = load(tile.values, j * LANES)  # two columns of every point
         square, rough = square + pair_dot(x, x), rough + lanes.as_floats(pair_dot(x, x))
     store(tile.halves, 0, square >> 1)
-    if width == 1:  # given the number itself, the compiler leaves out the innermost loop
-        first, second = _score(1, tile, targets)
+    if width == 1:  # given the numbers themselves, the compiler leaves out the innermost loop
+        first, second = _score(1, 0, tile, targets)
     else:
-        first, second = _score(width, tile, targets)
+        first, second = _score(width, targets.shift, tile, targets)
 
     # Then the four that won compete among themselves.
     store(tile.spare, 0, first * LANES + load(COUNTING, 0))
@@ -103,7 +104,7 @@ def judge(tile: Tile, targets: Targets) -> None:
         score = lanes.take(tile.scores[i * LANES :], tile.spare, 0)
         winner, best, second = _compete(score, first + i, winner, best, second)
     store(tile.winners, 0, winner)
-    near = distances(tile, best + 1) + targets.blur
+    near = distances(tile, best + 3) + targets.blur
     if targets.is_pulled:
         near = near + lanes.take(targets.pulled, tile.winners, 0)
     store(tile.nears, 0, lanes.if_less(rough, 0.999 * REACH**2, near, np.inf))
@@ -118,7 +119,7 @@ def _compete(score: Any, label: Any, winner: Any, best: Any, second: Any) -> tup
 
 @njit(**LEAN)
 def distances(tile: Tile, score: Any) -> Any:
-    """The packed distances for a row of scores, which have lost up to 1 by rounding down."""
+    """The packed distances for a row of scores, which have lost less than 3 by rounding down."""
     return lanes.sqrt(lanes.as_floats(maximum(score + load(tile.halves, 0), 0)) * 2)
 
 
