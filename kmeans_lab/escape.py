@@ -69,11 +69,19 @@ def _without_threads(matrix: NDArray, vector: NDArray) -> NDArray:
     return np.einsum("ij,j->i", matrix, vector)
 
 
-def jumps(points: Points, weights: NDArray, labels: Labels, centroids: Points) -> Iterator[Points]:
-    """Yield a few new starts, the most promising first. In each, spare centroids have jumped."""
-    k = len(centroids)
+def jumps(
+    points: Points, weights: NDArray, labels: Labels, centroids: Points, known: dict | None = None
+) -> Iterator[Points]:
+    """Yield a few new starts, the most promising first. In each, spare centroids have jumped.
+
+    A jump leaves most clusters as they were, so `known` can keep their splits from call to call.
+    """
+    k, splits, known = len(centroids), [], {} if known is None else known
     clusters = np.split(np.argsort(labels, kind="stable"), np.bincount(labels, None, k).cumsum())
-    splits = [split(points[rows], weights[rows], c) for rows, c in zip(clusters, centroids)]
+    for rows, centroid in zip(clusters, centroids):
+        if (members := rows.tobytes()) not in known or len(rows) < 2:
+            known[members] = split(points[rows], weights[rows], centroid)
+        splits.append(known[members])
     gains = np.array([gain for gain, _ in splits])
     costs = removal_costs(centroids, np.bincount(labels, weights, k))
     spare, needy = np.argsort(costs, kind="stable"), np.argsort(-gains, kind="stable")
@@ -97,9 +105,10 @@ def escape(
     points: Points, weights: NDArray, best: Snapshot, settle: Callable[[Points], Snapshot]
 ) -> Snapshot:
     """Jump, let k-means settle, and keep the result if it is better; stop when no jump helps."""
+    known: dict = {}
     for _ in range(15):  # real groups need a handful; on even data tiny gains go on for ever
         target = best.inertia * (1 - 0.001 / len(best.centroids))  # a gain worth having
-        for start in jumps(points, weights, best.labels, best.centroids):
+        for start in jumps(points, weights, best.labels, best.centroids, known):
             tried = settle(start)
             if tried.inertia < target:
                 best = tried

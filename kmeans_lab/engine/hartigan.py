@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csc_array, csr_array, hstack, issparse
+from scipy.sparse import coo_array, csr_array, hstack, issparse
 
 from kmeans_lab.engine.kernels.screen import product
 from kmeans_lab.engine.memory import InMemory
@@ -167,8 +167,8 @@ class Hartigan:
     ) -> tuple[Points, NDArray]:
         """Add each row, with a sign, to each of its `places` among the s * k clusters."""
         amounts, places = (self.weights[rows, None] * signs).ravel(), places.ravel()
-        ends = np.arange(len(rows) + 1) * len(signs)
-        sums = csc_array((amounts, places, ends), shape=(s * k, len(rows))) @ self.points[rows]
+        cells = places, rows.repeat(len(signs))
+        sums = coo_array((amounts, cells), shape=(s * k, len(self.weights))) @ self.points
         return _dense(sums).reshape(s, k, -1), np.bincount(places, amounts, s * k).reshape(s, k)
 
     def _inertias(self, sums: Points, sizes: NDArray) -> NDArray:

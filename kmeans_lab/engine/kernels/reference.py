@@ -69,12 +69,17 @@ def add(
     """
     d = points.shape[1]
     for part in blocks(len(rows), CELLS // d):
-        offsets = points[rows[part]] - anchors.take(labels[part], axis=0)
+        offsets = _rows(points, rows[part]) - anchors.take(labels[part], axis=0)
         terms = np.ones((d + 2, len(offsets)))
         terms[:d], terms[d] = offsets.T, np.einsum("nd,nd->n", offsets, offsets)
         terms *= weights[rows[part]]
         cells = np.arange(d + 2)[:, None] + labels[part] * np.intp(d + 2)
         np.add.at(totals.ravel(), cells.ravel(), terms.ravel())
+
+
+def _rows(points: Points, rows: Labels) -> Points:
+    """`take` is quicker, but would first copy points whose rows are not in one piece."""
+    return points.take(rows, axis=0) if points.flags.c_contiguous else points[rows]
 
 
 def means(centroids: Points, anchors: Points, totals: Points) -> Points:
@@ -131,7 +136,7 @@ class Nearest:
         k, d = self.centroids.shape
         with np.errstate(invalid="ignore"):
             leads *= np.float32(1 - 2**-22)  # so that the subtraction rounds down
-            leads -= self.losses.take(labels + 1)
+            leads -= self.losses.take(labels + np.intp(1), mode="clip")
         unsettled = np.flatnonzero(~(leads > 0))
         old = labels[unsettled]
         if len(unsettled) * k * d < 50_000:
@@ -140,8 +145,7 @@ class Nearest:
             screen = screen_for(self.centroids)
             for part in blocks(len(unsettled), CELLS // (k + d)):
                 some = unsettled[part]
-                chosen = points.take(some, axis=0) if points.flags.c_contiguous else points[some]
-                labels[some], leads[some] = self._by_product(chosen, screen)
+                labels[some], leads[some] = self._by_product(_rows(points, some), screen)
         has_moved = labels[unsettled] != old
         return unsettled[has_moved], old[has_moved]
 
@@ -160,10 +164,10 @@ class Nearest:
         best = scores.min(axis=0)
         numbers = np.arange(len(scores), dtype=np.min_scalar_type(len(scores)))
         labels = ((scores == best) * numbers[:, None]).max(axis=0)  # a quicker argmin
-        scores[labels, np.arange(n)] = np.inf
-        highest, second = best + doubt(x[d], screen.lengths[labels], error), scores.min(axis=0)
+        scores.ravel()[labels * np.intp(n) + np.arange(n)] = np.inf
+        highest, second = best + doubt(x[d], screen.lengths.take(labels), error), scores.min(axis=0)
         near, far = np.sqrt(highest + square * (1 + error)), np.sqrt(second + square * (1 - error))
         leads = (far * (1 - 1e-6) - near) * unit(screen.scale)
-        close = np.flatnonzero(~(highest < second))
-        labels[close], leads[close] = self._directly(points[close]), 0
+        if (close := np.flatnonzero(~(highest < second))).size:
+            labels[close], leads[close] = self._directly(points[close]), 0
         return labels, leads

@@ -58,6 +58,14 @@ def product(factors: NDArray, columns: NDArray) -> NDArray:
     (k, d), n = factors.shape, columns.shape[1]
     out = np.empty((k, n), dtype=columns.dtype)
     for rows in blocks(k, max(2**12 // d, 16)):
-        for part in blocks(n, max(2**18 // factors[rows].size, 32)):
-            np.matmul(factors[rows], columns[:, part], out=out[rows, part])
+        size = max(2**18 // factors[rows].size // 16 * 16, 32)
+        if whole := n - n % size:
+            pieces = _stacked(columns[:, :whole], size)
+            np.matmul(factors[rows], pieces, out=_stacked(out[rows, :whole], size))
+        np.matmul(factors[rows], columns[:, whole:], out=out[rows, whole:])
     return out
+
+
+def _stacked(matrix: NDArray, size: int) -> NDArray:
+    """A view of the matrix as a stack of pieces with `size` columns each, for one call to take."""
+    return matrix.reshape(len(matrix), -1, size).swapaxes(0, 1)
