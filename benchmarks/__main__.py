@@ -14,5 +14,6 @@ failed = False
 for name in NAMES:
     print(f"\n## {name}.py\n", flush=True)
     script = Path(__file__).with_name(f"{name}.py")
-    failed |= subprocess.run([sys.executable, script, *sys.argv[1:]]).returncode != 0
+    folder = sys.argv[1:] if name == "quality" else []
+    failed |= subprocess.run([sys.executable, script, *folder]).returncode != 0
 sys.exit(failed)

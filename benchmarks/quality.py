@@ -86,6 +86,7 @@ def small_tables() -> Iterator[tuple[str, np.ndarray, list[int]]]:
     yield "breast cancer", scale(classics.load_breast_cancer().data), ks
     yield "Titanic", datasets.titanic_scaled().to_numpy(), ks
     yield "digits", datasets.digits()[0], [10]
+    yield "digits", datasets.digits()[0], [15]
 
 
 def best_table() -> None:
