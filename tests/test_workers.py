@@ -1,5 +1,6 @@
 """The workers of lesson 11 do Dask's work, and leave nothing behind however they are stopped."""
 
+import signal
 import threading
 from _thread import interrupt_main
 
@@ -31,7 +32,10 @@ def test_the_work_goes_to_workers_that_no_other_process_can_reach():
     assert dask.delayed(abs)(-1).compute() == 1  # Dask has gone back to its threads
 
 
-def test_an_interrupt_while_the_workers_start_leaves_no_port_open(monkeypatch):
+def test_an_interrupt_while_the_workers_start_leaves_no_port_open(monkeypatch, request):
+    # A job that a script puts in the background starts with interrupts ignored.
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, usual))
     start = distributed.Worker.start_unsafe
 
     async def interrupted_start(worker):
