@@ -31,6 +31,18 @@ def install(data):
     shutil.copytree(ROOT / SLIDES, data / target.relative_to("share/jupyter"))
 
 
+def switch(lab, command):
+    """The deck saves whether it is on, and obeys what it reads back, however late that comes."""
+
+    def is_read_back(response):
+        is_deck = "api/settings" in response.url and "jupyterlab-deck" in response.url
+        return is_deck and response.request.method == "GET"
+
+    with lab.page.expect_response(is_read_back) as read_back:
+        lab.command(command)
+    read_back.value.finished()
+
+
 def test_a_clicker_shows_a_readable_deck_in_order_and_typing_still_works(tmp_path, monkeypatch):
     skip_if(what_is_missing())
     install(tmp_path / "data")
@@ -44,9 +56,9 @@ def test_a_clicker_shows_a_readable_deck_in_order_and_typing_still_works(tmp_pat
         page, keys = lab.page, lab.page.keyboard
         lab.open(lesson.name)
         folded = page.evaluate(FOLDED)
-        lab.command("deck:start")
+        switch(lab, "deck:start")
         page.wait_for_function(f"({FOLDED})() === 0")
-        lab.command("deck:stop")
+        switch(lab, "deck:stop")
         page.wait_for_function(f"({FOLDED})() === {folded}")
         assert folded
 
