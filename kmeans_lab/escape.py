@@ -76,12 +76,14 @@ def jumps(
 
     A jump leaves most clusters as they were, so `known` can keep their splits from call to call.
     """
-    k, splits, known = len(centroids), [], {} if known is None else known
+    k, known = len(centroids), {} if known is None else known
+    earlier, splits = known.copy(), []
+    known.clear()  # so that it never holds more than one clustering
     clusters = np.split(np.argsort(labels, kind="stable"), np.bincount(labels, None, k).cumsum())
     for rows, centroid in zip(clusters, centroids):
-        if (members := rows.tobytes()) not in known or len(rows) < 2:
-            known[members] = split(points[rows], weights[rows], centroid)
-        splits.append(known[members])
+        cluster = rows.tobytes(), centroid.tobytes()
+        known[cluster] = earlier.get(cluster) or split(points[rows], weights[rows], centroid)
+        splits.append(known[cluster])
     gains = np.array([gain for gain, _ in splits])
     costs = removal_costs(centroids, np.bincount(labels, weights, k))
     spare, needy = np.argsort(costs, kind="stable"), np.argsort(-gains, kind="stable")
