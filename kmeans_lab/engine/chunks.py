@@ -166,7 +166,7 @@ def _one_round(
     previous: Points | None,
     centroids: Points,
 ) -> tuple[Tally, int, Ledger | None]:
-    (n, d), k = piece.shape, len(centroids)
+    n, k = len(piece), len(centroids)
     if isinstance(piece, SparseRows):  # they have no leads to keep
         labels = piece.labels(centroids)
         changed = n if previous is None else np.count_nonzero(labels != piece.labels(previous))
@@ -180,7 +180,7 @@ def _one_round(
     step.ledger = deepcopy(ledger)  # a task that is run again must find its arguments unchanged
     _, changed = step.assign(centroids)
     step.nearest.points = None  # Dask decides whether the chunk itself stays in memory
-    size = n * (10 + 2 * d + (2 * k + 200 if d >= 64 else 0))  # packed rows, and perhaps bounds
+    size = step.labels.nbytes + step.nearest.nbytes
     shelf.put(tag._replace(round=tag.round + 1), (step.labels, step.nearest), size)
     return step.tally(k), changed, step.ledger
 

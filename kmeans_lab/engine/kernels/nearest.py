@@ -31,6 +31,10 @@ class Nearest:
         self.room = 0 if once else points.nbytes + 2**26  # bytes, for packed rows and bounds
         self.rounds = 0
 
+    @property
+    def nbytes(self) -> int:
+        return sum(array.nbytes for array in self.known)
+
     def aim(self, centroids: Points) -> None:
         if not self.rounds:
             self.known = new_known(self.leads, self.points.shape[1], len(centroids), self.room)

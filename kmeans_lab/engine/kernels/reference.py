@@ -118,6 +118,11 @@ class Nearest:
         self.points, self.leads = points, np.zeros(len(points), dtype=np.float32)
         self.rounds = 0
 
+    @property
+    def nbytes(self) -> int:
+        """How much it keeps about the points, once it has been aimed."""
+        return self.leads.nbytes
+
     @np.errstate(over="ignore")
     def aim(self, centroids: Points) -> None:
         """Begin a round."""

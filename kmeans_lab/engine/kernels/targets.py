@@ -52,12 +52,8 @@ square_between = njit(_square, fastmath={"reassoc", "contract", "nsz"}, **INNER)
 @njit(**INNER)
 def _moves(now: Points, before: Points) -> tuple[NDArray, NDArray]:
     """The moves, rounded up, and the losses of `reference.Nearest.aim`."""
-    moves, losses, longest, second = (
-        np.empty(len(now)),
-        np.zeros(len(now) + 1, np.float32),
-        0.0,
-        0.0,
-    )
+    moves, losses = np.empty(len(now)), np.zeros(len(now) + 1, np.float32)
+    longest = second = 0.0
     for c in range(len(now)):
         move = moves[c] = np.sqrt(square_between(now[c], before[c])) * (1 + 1e-6)
         longest, second = max(longest, move), max(second, min(longest, move))
